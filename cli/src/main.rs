@@ -1,0 +1,3 @@
+//! The `ltlc` command: arguments and printing.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Turns LTL source into diagnostics, automata and plans.
