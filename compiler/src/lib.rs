@@ -1,1 +1,5 @@
 //! Turns LTL source into diagnostics, automata and plans.
+
+pub mod alphabet;
+pub mod formula;
+mod ids;

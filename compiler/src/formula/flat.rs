@@ -1,0 +1,75 @@
+//! Formulas as plain data, for files that must stand without their source.
+//!
+//! The form is a flat list, so neither writing nor reading it recurses, and a shared part is
+//! written once.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{FormulaId, Formulas, Node};
+
+/// Some formulas of a store, with the names of all its labels.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FlatFormulas {
+    labels: Vec<String>,
+    /// An operand is the position of an earlier node in this list.
+    nodes: Vec<Node>,
+    roots: Vec<FormulaId>,
+}
+
+/// Why some [`FlatFormulas`] cannot have been written by [`Formulas::flatten`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum DamagedFormula {
+    /// Two labels have this name.
+    #[error("the label `{0}` is listed twice")]
+    DuplicateLabel(String),
+    /// A node uses a label past the end of the list.
+    #[error("a formula uses label {0}, which is not listed")]
+    MissingLabel(usize),
+    /// A node or root uses a node that does not come before it.
+    #[error("a formula uses node {0}, which is not defined before it")]
+    MissingNode(usize),
+}
+
+impl Formulas {
+    /// These formulas as plain data.
+    pub fn flatten(&self, roots: &[FormulaId]) -> FlatFormulas {
+        let parts = self.subformulas(roots.iter().copied());
+        let position: FxHashMap<_, _> =
+            parts.iter().copied().zip((0..).map(FormulaId::new)).collect();
+        FlatFormulas {
+            labels: self.labels().map(|label| self.name(label).to_owned()).collect(),
+            nodes: parts.iter().map(|&part| self.node(part).map(|id| position[&id])).collect(),
+            roots: roots.iter().map(|root| position[root]).collect(),
+        }
+    }
+}
+
+impl FlatFormulas {
+    /// A new store, and in it the formulas that were flattened, in their order. Labels keep
+    /// their ids.
+    pub fn restore(&self) -> Result<(Formulas, Vec<FormulaId>), DamagedFormula> {
+        let mut formulas = Formulas::new();
+        for (position, name) in self.labels.iter().enumerate() {
+            if formulas.label(name).index() != position {
+                return Err(DamagedFormula::DuplicateLabel(name.clone()));
+            }
+        }
+        let mut built = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            if let Node::Label(label) | Node::NotLabel(label) = node
+                && label.index() >= self.labels.len()
+            {
+                return Err(DamagedFormula::MissingLabel(label.index()));
+            }
+            if let Some(missing) = node.operands().find(|id| id.index() >= built.len()) {
+                return Err(DamagedFormula::MissingNode(missing.index()));
+            }
+            built.push(formulas.build(node.map(|id| built[id.index()])));
+        }
+        let find = |id: &FormulaId| {
+            built.get(id.index()).copied().ok_or(DamagedFormula::MissingNode(id.index()))
+        };
+        Ok((formulas, self.roots.iter().map(find).collect::<Result<_, _>>()?))
+    }
+}
