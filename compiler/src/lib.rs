@@ -3,3 +3,4 @@
 pub mod alphabet;
 pub mod formula;
 mod ids;
+pub mod world;

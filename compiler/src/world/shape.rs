@@ -1,0 +1,126 @@
+//! The plane geometry of regions and walls.
+
+/// A place on the floor: x and y.
+pub type Point = [f64; 2];
+
+/// A rectangle along the axes. It holds its lower edges and not its upper ones, so that
+/// neighbours share no point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rect {
+    /// The corner with the least x and y.
+    pub low: Point,
+    /// The corner with the greatest x and y.
+    pub high: Point,
+}
+
+impl Rect {
+    /// Whether `point` lies in the rectangle.
+    pub fn contains(&self, point: Point) -> bool {
+        (0..2).all(|axis| self.low[axis] <= point[axis] && point[axis] < self.high[axis])
+    }
+
+    /// The middle of the rectangle.
+    pub fn centre(&self) -> Point {
+        [0, 1].map(|axis| (self.low[axis] + self.high[axis]) / 2.0)
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> [f64; 2] {
+        [0, 1].map(|axis| self.high[axis] - self.low[axis])
+    }
+
+    /// How far `point` is from the rectangle; 0 inside it.
+    pub fn distance(&self, point: Point) -> f64 {
+        let [x, y] = [0, 1].map(|i| point[i] - point[i].clamp(self.low[i], self.high[i]));
+        (x * x + y * y).sqrt()
+    }
+
+    /// The square that just holds a disc.
+    pub fn around(centre: Point, radius: f64) -> Rect {
+        Rect { low: centre.map(|c| c - radius), high: centre.map(|c| c + radius) }
+    }
+
+    fn shared_area(&self, other: &Rect) -> f64 {
+        let side = |i: usize| self.high[i].min(other.high[i]) - self.low[i].max(other.low[i]);
+        side(0).max(0.0) * side(1).max(0.0)
+    }
+
+    /// Whether `tiles`, which do not overlap, leave nothing of this rectangle bare.
+    pub(super) fn is_covered_by<'a>(&self, tiles: impl IntoIterator<Item = &'a Rect>) -> bool {
+        let covered: f64 = tiles.into_iter().map(|tile| self.shared_area(tile)).sum();
+        covered >= self.shared_area(self) * (1.0 - 1e-9)
+    }
+}
+
+/// Where a label holds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    /// Within `radius` of `centre`.
+    Disc {
+        /// The middle of the disc.
+        centre: Point,
+        /// The greatest distance from it.
+        radius: f64,
+    },
+    /// In any of these rectangles, of which there is at least one, and which do not overlap.
+    Tiles(Vec<Rect>),
+}
+
+fn distance(a: Point, b: Point) -> f64 {
+    ((a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2)).sqrt()
+}
+
+impl Shape {
+    /// Whether `point` lies in the shape.
+    pub fn contains(&self, point: Point) -> bool {
+        match self {
+            Shape::Disc { centre, radius } => distance(*centre, point) <= *radius,
+            Shape::Tiles(tiles) => tiles.iter().any(|tile| tile.contains(point)),
+        }
+    }
+
+    /// A disc inside the shape: the shape itself, or the widest that fits one of its tiles.
+    pub fn core(&self) -> (Point, f64) {
+        match self {
+            Shape::Disc { centre, radius } => (*centre, *radius),
+            Shape::Tiles(tiles) => tiles
+                .iter()
+                .map(|tile| (tile.centre(), tile.size()[0].min(tile.size()[1]) / 2.0))
+                .max_by(|a, b| a.1.total_cmp(&b.1))
+                .expect("a shape has a tile"),
+        }
+    }
+
+    pub(super) fn meets(&self, other: &Shape) -> bool {
+        match (self, other) {
+            (Shape::Disc { centre: a, radius: r }, Shape::Disc { centre: b, radius: s }) => {
+                distance(*a, *b) <= r + s
+            }
+            (Shape::Disc { centre, radius }, Shape::Tiles(tiles))
+            | (Shape::Tiles(tiles), Shape::Disc { centre, radius }) => {
+                tiles.iter().any(|tile| tile.distance(*centre) < *radius)
+            }
+            (Shape::Tiles(ours), Shape::Tiles(theirs)) => {
+                ours.iter().any(|a| theirs.iter().any(|b| a.shared_area(b) > 1e-9))
+            }
+        }
+    }
+
+    /// Whether the shape certainly lies within `other`.
+    pub(super) fn is_within(&self, other: &Shape) -> bool {
+        match (self, other) {
+            (Shape::Disc { centre: a, radius: r }, Shape::Disc { centre: b, radius: s }) => {
+                distance(*a, *b) + r <= *s
+            }
+            (Shape::Disc { centre, radius }, Shape::Tiles(tiles)) => {
+                Rect::around(*centre, *radius).is_covered_by(tiles)
+            }
+            (Shape::Tiles(tiles), Shape::Disc { .. }) => tiles.iter().all(|&Rect { low, high }| {
+                [low, high, [low[0], high[1]], [high[0], low[1]]].iter().all(|&p| other.contains(p))
+            }),
+            (Shape::Tiles(ours), Shape::Tiles(theirs)) => {
+                ours.iter().all(|tile| tile.is_covered_by(theirs))
+            }
+        }
+    }
+}
