@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::formula::LabelId;
+use crate::ids::ones;
 
 /// The set of labels that hold at one step. Up to label 127 it needs no allocation.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,11 +46,9 @@ impl Letter {
 
     /// The labels that hold, in order.
     pub fn labels(&self) -> impl Iterator<Item = LabelId> + '_ {
-        self.words.iter().enumerate().flat_map(|(index, &word)| {
-            std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)))
-                .take_while(|&rest| rest != 0)
-                .map(move |rest| LabelId::new(index * 64 + rest.trailing_zeros() as usize))
-        })
+        let in_word =
+            |(index, &word): (usize, _)| ones(word).map(move |bit| LabelId::new(index * 64 + bit));
+        self.words.iter().enumerate().flat_map(in_word)
     }
 
     /// Whether no label holds.

@@ -1,9 +1,14 @@
 //! What can be true at one step: letters, the rules they obey, and sets of them.
 
+mod cover;
 mod cube;
+mod diagram;
+mod encoding;
+mod guard;
 mod letter;
 mod rules;
 
 pub use cube::{Cube, Literal};
+pub use guard::{Alphabet, Guard};
 pub use letter::{Lasso, Letter};
 pub use rules::{BrokenRule, Rules};

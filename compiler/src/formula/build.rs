@@ -88,6 +88,17 @@ impl Formulas {
         !self.iff(a, b)
     }
 
+    /// The same formula with a `<->` or `xor` at its top written as a disjunction of two cases.
+    pub(crate) fn by_cases(&mut self, id: FormulaId) -> FormulaId {
+        let (a, b) = match *self.node(id) {
+            Node::Iff(a, b) => (a, b),
+            Node::Xor(a, b) => (a, !b),
+            _ => return id,
+        };
+        let cases = [self.and([a, b]), self.and([!a, !b])];
+        self.or(cases)
+    }
+
     /// `X a`
     pub fn next(&mut self, a: FormulaId) -> FormulaId {
         self.next_n(1, a)

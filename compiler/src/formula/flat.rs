@@ -57,7 +57,7 @@ impl FlatFormulas {
         }
         let mut built = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
-            if let Node::Label(label) | Node::NotLabel(label) = node
+            if let Some(label) = node.label()
                 && label.index() >= self.labels.len()
             {
                 return Err(DamagedFormula::MissingLabel(label.index()));

@@ -7,6 +7,7 @@
 //! The store keeps a formula's meaning on finite traces as well as on infinite ones.
 
 mod build;
+mod classes;
 mod deadlines;
 mod evaluate;
 mod flat;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use classes::Classes;
 pub use flat::{DamagedFormula, FlatFormulas};
 pub use node::{FormulaId, LabelId, Node};
 
@@ -27,8 +29,7 @@ pub use node::{FormulaId, LabelId, Node};
 pub struct Formulas {
     /// Operands come before the nodes that use them, and node `2k + 1` is the dual of node `2k`.
     nodes: IndexSet<Node, FxBuildHasher>,
-    /// One entry for each pair of duals.
-    boolean: Vec<bool>,
+    classes: Vec<Classes>,
     names: IndexSet<Arc<str>, FxBuildHasher>,
 }
 
@@ -42,7 +43,7 @@ impl Formulas {
     /// A store that holds only the two constants.
     pub fn new() -> Self {
         let mut formulas =
-            Self { nodes: IndexSet::default(), boolean: Vec::new(), names: IndexSet::default() };
+            Self { nodes: IndexSet::default(), classes: Vec::new(), names: IndexSet::default() };
         formulas.intern(Node::True);
         formulas
     }
@@ -74,12 +75,7 @@ impl Formulas {
 
     /// How many formulas the store holds, not counting their negations.
     pub fn size(&self) -> usize {
-        self.boolean.len()
-    }
-
-    /// Whether the formula has no temporal operator.
-    pub fn is_boolean(&self, id: FormulaId) -> bool {
-        self.boolean[id.index() / 2]
+        self.nodes.len() / 2
     }
 
     /// The operands of a conjunction, sorted; none for `true`; otherwise the formula itself.
@@ -106,23 +102,31 @@ impl Formulas {
 
     /// The labels that a formula mentions, sorted.
     pub fn labels_in(&self, id: FormulaId) -> Vec<LabelId> {
-        let label_of = |part| match self.node(part) {
-            Node::Label(label) | Node::NotLabel(label) => Some(*label),
-            _ => None,
-        };
-        let mut labels: Vec<_> = self.subformulas([id]).into_iter().filter_map(label_of).collect();
+        let mut labels: Vec<_> =
+            self.subformulas([id]).into_iter().filter_map(|part| self.node(part).label()).collect();
         labels.sort_unstable();
         labels.dedup();
         labels
     }
 
+    /// The labels of these formulas, in the order in which the formulas first combine them with
+    /// anything. Labels that are used together end up close together, however they were declared.
+    pub(crate) fn labels_by_use(
+        &self,
+        ids: impl Iterator<Item = FormulaId> + Clone,
+    ) -> Vec<LabelId> {
+        let uses = ids.clone().flat_map(|id| self.node(id).operands()).chain(ids);
+        let labels: IndexSet<_, FxBuildHasher> =
+            uses.filter_map(|id| self.node(id).label()).collect();
+        labels.into_iter().collect()
+    }
+
     fn intern(&mut self, node: Node) -> FormulaId {
         let (index, is_new) = self.nodes.insert_full(node);
         if is_new {
-            let node = &self.nodes[index];
-            let boolean = !node.is_temporal() && node.operands().all(|id| self.is_boolean(id));
-            self.nodes.insert(node.dual());
-            self.boolean.push(boolean);
+            let dual = self.nodes[index].dual();
+            self.classes.extend([self.classify(&self.nodes[index]), self.classify(&dual)]);
+            self.nodes.insert(dual);
         }
         FormulaId::new(index)
     }

@@ -26,7 +26,7 @@ impl FormulaId {
     pub const FALSE: Self = Self(1);
 
     /// Of a formula and its negation, the one that was stored first.
-    pub(super) fn unsigned(self) -> Self {
+    pub(crate) fn unsigned(self) -> Self {
         Self(self.0 & !1)
     }
 }
@@ -119,6 +119,14 @@ impl Node {
         }
     }
 
+    /// The label that is tested here, in either sign.
+    pub fn label(&self) -> Option<LabelId> {
+        match *self {
+            Self::Label(label) | Self::NotLabel(label) => Some(label),
+            _ => None,
+        }
+    }
+
     /// Whether this operator speaks of later steps.
     pub fn is_temporal(&self) -> bool {
         use Node::*;
@@ -126,7 +134,7 @@ impl Node {
     }
 
     /// The top of this formula's negation.
-    pub(super) fn dual(&self) -> Self {
+    pub(crate) fn dual(&self) -> Self {
         use Node::*;
         match self.map(Not::not) {
             True => False,

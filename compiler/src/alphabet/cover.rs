@@ -1,0 +1,106 @@
+//! Guards as short disjunctions of cubes, for people and for planners.
+//!
+//! Letters that break the rules never occur, so a cube may include them freely: among exclusive
+//! rooms, `room(0,1)` needs no word about the others.
+
+use super::{Alphabet, Cube, Guard, Letter, Literal};
+use crate::budget::OverBudget;
+
+/// Which literals a cube is grown from first.
+#[derive(Clone, Copy, PartialEq)]
+enum Prefer {
+    Positive,
+    Negative,
+}
+
+impl Alphabet {
+    /// Cubes whose union is the guard, as far as letters that obey the rules go. No cube and no
+    /// literal can be left out. Negative literals are chosen only where they are shorter.
+    pub fn cover(&mut self, guard: Guard) -> Result<Vec<Cube>, OverBudget> {
+        let length = |cubes: &[Cube]| cubes.iter().map(|cube| cube.literals().len()).sum::<usize>();
+        let start = self.meter().spent();
+        let mut best = self.cover_preferring(Prefer::Positive, guard, start)?;
+        if self.is_restricted && length(&best) > 1 {
+            let other = self.cover_preferring(Prefer::Negative, guard, start)?;
+            if length(&other) < length(&best) {
+                best = other;
+            }
+        }
+        best.sort_unstable();
+        Ok(best)
+    }
+
+    fn cover_preferring(
+        &mut self,
+        prefer: Prefer,
+        guard: Guard,
+        start: u64,
+    ) -> Result<Vec<Cube>, OverBudget> {
+        let outside = self.not(guard);
+        let (mut cubes, mut uncovered) = (Vec::new(), guard);
+        while let Some(letter) = self.pick(uncovered) {
+            let literals = self.separate(&letter, outside, prefer);
+            self.meter().count(64 * literals.len());
+            self.meter().check_since(start)?;
+            let literals = self.irredundant(literals, self.all(), Self::and, |alphabet, cube| {
+                !alphabet.intersects(cube, outside)
+            });
+            let covered = self.and_all(literals.iter().map(|&(_, guard)| guard));
+            uncovered = self.minus(uncovered, covered);
+            cubes.push((literals.into_iter().map(|(literal, _)| literal).collect(), covered));
+        }
+        let cubes = self.irredundant(cubes, Guard::NONE, Self::or, |_, union| union == guard);
+        Ok(cubes.into_iter().map(|(cube, _)| cube).collect())
+    }
+
+    /// Literals of `letter` that together rule out all of `outside`, the least preferred last.
+    fn separate(
+        &mut self,
+        letter: &Letter,
+        outside: Guard,
+        prefer: Prefer,
+    ) -> Vec<(Literal, Guard)> {
+        let mut positive: Vec<_> = letter.labels().collect();
+        let (mut chosen, mut left) = (Vec::new(), outside);
+        while let Some(intruder) = self.pick(left) {
+            let extra = intruder.labels().find(|&label| !letter.contains(label));
+            let literal = match extra {
+                Some(label) if prefer == Prefer::Negative || positive.is_empty() => {
+                    Literal { label, holds: false }
+                }
+                _ => match positive.pop() {
+                    Some(label) => Literal { label, holds: true },
+                    None => break,
+                },
+            };
+            let guard = self.of_literal(literal);
+            left = self.and(left, guard);
+            chosen.push((literal, guard));
+        }
+        chosen.sort_by_key(|(literal, _)| literal.holds != (prefer == Prefer::Positive));
+        chosen
+    }
+
+    /// Drops items, from the last to the first, while the rest combine to something that suffices.
+    fn irredundant<T>(
+        &mut self,
+        items: Vec<(T, Guard)>,
+        unit: Guard,
+        combine: fn(&mut Self, Guard, Guard) -> Guard,
+        suffices: impl Fn(&mut Self, Guard) -> bool,
+    ) -> Vec<(T, Guard)> {
+        let so_far = |sum: &mut Guard, (_, guard): &(T, Guard)| {
+            Some(std::mem::replace(sum, combine(self, *sum, *guard)))
+        };
+        let earlier: Vec<_> = items.iter().scan(unit, so_far).collect();
+        let (mut kept, mut later) = (Vec::new(), unit);
+        for (item, earlier) in items.into_iter().zip(earlier).rev() {
+            let others = combine(self, earlier, later);
+            if !suffices(self, others) {
+                later = combine(self, later, item.1);
+                kept.push(item);
+            }
+        }
+        kept
+    }
+}
