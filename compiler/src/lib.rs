@@ -2,8 +2,13 @@
 
 pub mod alphabet;
 pub mod budget;
+pub mod diagnostic;
 pub mod formula;
 mod ids;
+pub mod limits;
+pub mod resolve;
 pub mod rewrite;
+pub mod source;
+pub mod syntax;
 pub mod tableau;
 pub mod world;

@@ -4,27 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::{FormulaId, Formulas, LabelId, Node};
-
-/// Words that the parser reads as constants or operators, in any case.
-const RESERVED: &[&str] = &[
-    "true",
-    "false",
-    "not",
-    "and",
-    "or",
-    "xor",
-    "implies",
-    "iff",
-    "next",
-    "eventually",
-    "finally",
-    "always",
-    "globally",
-    "until",
-    "unless",
-    "release",
-    "releases",
-];
+use crate::syntax::token::{in_quotes, spell};
 
 impl Formulas {
     /// The formula in ltlc's syntax. Shared parts are written out, so the text can be far larger
@@ -55,8 +35,9 @@ impl Formulas {
     /// A label as a formula spells it: in quotes, unless it can only be read as a name.
     pub fn spelling(&self, label: LabelId) -> Cow<'_, str> {
         match self.name(label) {
-            name if is_plain(name) => name.into(),
-            name => format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"")).into(),
+            // Undeclared, such a word would be read as an operator and a name.
+            name if name.starts_with(['F', 'G', 'X']) => in_quotes(name).into(),
+            name => spell(name),
         }
     }
 
@@ -100,18 +81,4 @@ enum Piece<'a> {
 
 fn text<'a>(text: impl Into<Cow<'a, str>>) -> Piece<'a> {
     Piece::Text(text.into())
-}
-
-/// Whether a name is a word such as `dock`, or a word with integers such as `room(0,2)`.
-fn is_plain(name: &str) -> bool {
-    let is_integer = |text: &str| text.parse::<u32>().is_ok_and(|n| n.to_string() == text);
-    let word = match name.strip_suffix(')').and_then(|call| call.split_once('(')) {
-        Some((word, arguments)) if arguments.split(',').all(is_integer) => word,
-        _ => name,
-    };
-    word.starts_with(|first: char| first.is_alphabetic() || first == '_')
-        && word.chars().all(|c| c.is_alphabetic() || c.is_ascii_digit() || c == '_')
-        && !word.starts_with(['F', 'G', 'X'])
-        && !matches!(word, "U" | "W" | "R" | "M" | "V")
-        && !RESERVED.iter().any(|reserved| word.eq_ignore_ascii_case(reserved))
 }

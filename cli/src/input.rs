@@ -1,0 +1,139 @@
+//! Finds and loads what a subcommand is to work on.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use ltlc_compiler::diagnostic::{count, list, quote};
+use ltlc_compiler::limits;
+use ltlc_compiler::resolve::{Form, Options, Program, WorldProblem, closest, find_world, resolve};
+use ltlc_compiler::source::{FileId, Source, Sources, Span};
+use ltlc_compiler::world::World;
+
+use crate::{Rejected, output};
+
+/// What messages call the text of `-f`.
+pub const FORMULA_NAME: &str = "<formula>";
+
+/// Resolves `formula` if there is one, and otherwise `file` or the folder's only `.ltl` file, in
+/// the world `env` if one is given. Its diagnostics are not yet printed.
+pub fn load(file: Option<&Path>, formula: Option<&str>, env: Option<&str>) -> Result<Program> {
+    let world = env.map(world).transpose()?;
+    let (source, form) = match formula {
+        Some(formula) => (Source::new(FORMULA_NAME, formula), Form::Formula),
+        None => (source(file)?, Form::File),
+    };
+    Ok(resolve(source, Options { form, world }, &read_named))
+}
+
+/// Runs a command on each file, or on `None` if there are none. One failure does not stop the rest.
+pub fn for_each(files: &[PathBuf], command: impl Fn(Option<&Path>) -> Result<()>) -> Result<()> {
+    if files.len() <= 1 {
+        return command(files.first().map(PathBuf::as_path));
+    }
+    let (mut outcome, mut skipped) = (Ok(()), 0);
+    for error in files.iter().filter_map(|file| command(Some(file)).err()) {
+        if error.is::<Rejected>() {
+            outcome = Err(error);
+        } else {
+            output::complain(&error);
+            skipped += 1;
+        }
+    }
+    if skipped > 0 {
+        bail!("skipped {} of {}", count(skipped, "file"), files.len());
+    }
+    outcome
+}
+
+/// Drops every spec but the one that `--spec` names, if it names one.
+pub fn select(program: &mut Program, spec: Option<&str>) -> Result<()> {
+    let Some(name) = spec else { return Ok(()) };
+    // A spec with an error is left out of the program, and its error says more than this would.
+    if program.spec(name).is_none() && !program.has_errors() {
+        let file = program.sources[FileId::MAIN].path().display();
+        let names = || program.specs.iter().map(|spec| spec.name.as_str());
+        let hint = match closest(name, names()) {
+            Some(close) => format!("did you mean {}?", quote(close)),
+            None if program.specs.is_empty() => "it has none".into(),
+            None => format!("it has {}", some_of(names().map(quote))),
+        };
+        bail!("{file} has no spec called {}; {hint}", quote(name));
+    }
+    program.specs.retain(|spec| spec.name == name);
+    program.tests.retain(|test| test.spec == name);
+    Ok(())
+}
+
+/// The source in a file, in standard input for `-`, or in the folder's only `.ltl` file.
+pub fn source(file: Option<&Path>) -> Result<Source> {
+    let path = file.map_or_else(only_file, |path| Ok(path.to_owned()))?;
+    if path == Path::new("-") {
+        return Ok(Source::new(
+            "<stdin>",
+            read(io::stdin()).context("cannot read standard input")?,
+        ));
+    }
+    let text = File::open(&path)
+        .and_then(read)
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(Source::new(path, text))
+}
+
+/// The only `.ltl` file in the current folder.
+pub fn only_file() -> Result<PathBuf> {
+    let entries = fs::read_dir(".").context("cannot list the current folder")?;
+    let is_source = |path: &PathBuf| {
+        let is_hidden = path.as_os_str().as_encoded_bytes().starts_with(b".");
+        path.extension().is_some_and(|extension| extension == "ltl") && !is_hidden && path.is_file()
+    };
+    let mut files: Vec<_> =
+        entries.flatten().map(|entry| entry.file_name().into()).filter(is_source).collect();
+    files.sort();
+    match files.len() {
+        0 => bail!("there is no .ltl file in this folder; name the file to use"),
+        1 => Ok(files.remove(0)),
+        _ => bail!(
+            "this folder has several .ltl files: {}; name the one to use",
+            some_of(files.iter().map(|file| file.display().to_string()))
+        ),
+    }
+}
+
+/// The world that `--env` names: a built-in one, or a file.
+pub fn world(name: &str) -> Result<World> {
+    match find_world(name, Path::new(""), &read_named) {
+        Ok(world) => Ok(world),
+        Err(WorldProblem::Missing { message, help }) => bail!("{message}; {help}"),
+        Err(invalid) => {
+            let mut sources = Sources::new(Source::new("--env", name));
+            let error = invalid.report(Span::new(FileId::MAIN, 0..name.len()), &mut sources);
+            output::insist(&sources, &[error]).and(Err(Rejected.into()))
+        }
+    }
+}
+
+/// Reads a file that a source names. It must be a regular file, as a pipe might never end.
+pub fn read_named(path: &Path) -> io::Result<String> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    read(File::open(path)?)
+}
+
+/// Reads text, but no more of it than shows the compiler that it is past its limit.
+fn read(from: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    from.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limits::SOURCE_BYTES {
+        return Ok(String::from_utf8_lossy(&bytes).into_owned());
+    }
+    String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text; save it as UTF-8"))
+}
+
+fn some_of(names: impl ExactSizeIterator<Item = String>) -> String {
+    const MOST: usize = 20;
+    let more = (names.len() > MOST).then(|| format!("{} more", names.len() - MOST));
+    list(names.take(MOST).chain(more), "and")
+}

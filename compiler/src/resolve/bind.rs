@@ -1,0 +1,212 @@
+//! Finds what each name stands for, and which definitions lead back to themselves.
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::patterns::{self, Pattern};
+use super::{Module, Scope, SymbolId, suggest};
+use crate::diagnostic::{Code, Diagnostic, list, quote};
+use crate::limits;
+use crate::source::Span;
+use crate::syntax::{Expr, ExprId, ExprKind, Item, ItemKind, Name, Prefix, Tree};
+
+/// What a name in a formula stands for.
+#[derive(Clone, Copy, Debug)]
+pub struct Binding {
+    /// How many of its first letters are operators: two, in `GFa`.
+    pub glued: u32,
+    /// What the rest of it names.
+    pub target: Target,
+}
+
+/// Something that a name can stand for.
+#[derive(Clone, Copy, Debug)]
+pub enum Target {
+    /// A declared name.
+    Symbol(SymbolId),
+    /// The parameter at this position, of the definition that the name is in.
+    Parameter(u32),
+    /// A label, or a family of them such as `room`.
+    Label,
+    /// A built-in pattern.
+    Pattern(&'static Pattern),
+    /// A numeric field in a comparison.
+    Field,
+}
+
+/// How many capitals of an undeclared word are operators, as in `GFa` and `XXp12`.
+pub fn glued_operators(word: &str) -> Option<usize> {
+    let operators = leading_operators(word);
+    let rest = word[operators..].strip_prefix(|c: char| c.is_ascii_lowercase())?;
+    (operators > 0 && rest.bytes().all(|b| b.is_ascii_digit())).then_some(operators)
+}
+
+/// How many capitals at the start of a word could be operators. In `G1`, none can.
+pub(super) fn leading_operators(word: &str) -> usize {
+    let capitals = word.chars().take_while(|&c| Prefix::from_letter(c).is_some()).count();
+    let is_numbered = word[capitals..].starts_with(|c: char| c.is_ascii_digit());
+    capitals.saturating_sub(is_numbered.into())
+}
+
+/// One declaration's mention of a declared name.
+struct Mention {
+    by: (usize, usize),
+    of: SymbolId,
+    span: Span,
+}
+
+pub(super) fn bind(modules: &mut [Module], scope: &mut Scope, errors: &mut Vec<Diagnostic>) {
+    let mut mentions = Vec::new();
+    for (position, module) in modules.iter_mut().enumerate() {
+        bind_module(module, scope, errors);
+        for (index, item) in module.tree.items.iter().enumerate() {
+            for (id, expr) in module.tree.exprs_of(item) {
+                if let Some(Binding { target: Target::Symbol(of), .. }) = module.binding(id) {
+                    mentions.push(Mention { by: (position, index), of, span: expr.span });
+                    scope.symbol_mut(of).is_used = true;
+                }
+            }
+        }
+    }
+    if !mentions.is_empty() {
+        break_cycles(&mentions, scope, errors);
+    }
+}
+
+pub(super) fn bind_module(module: &mut Module, scope: &Scope, errors: &mut Vec<Diagnostic>) {
+    let tree = &module.tree;
+    for item in &tree.items {
+        let names = Names::new(tree, item, scope);
+        // Backwards, so that a comparison claims its field before that is looked up as a name.
+        for (id, expr) in tree.exprs_of(item).rev() {
+            match &expr.kind {
+                ExprKind::Comparison(_) => {
+                    for operand in expr
+                        .operands
+                        .iter()
+                        .filter(|&&operand| matches!(tree[operand].kind, ExprKind::Name(_)))
+                    {
+                        module.bindings[operand.index()] =
+                            Some(Binding { glued: 0, target: Target::Field });
+                    }
+                }
+                ExprKind::Name(name) if module.bindings[id.index()].is_none() => {
+                    module.bindings[id.index()] = names.look_up(name, expr);
+                    if module.bindings[id.index()].is_none()
+                        && scope.is_complete
+                        && errors.len() <= limits::ERRORS
+                    {
+                        let parameters = names.parameters.keys().copied();
+                        errors.push(suggest::unknown_name(
+                            name,
+                            !expr.operands.is_empty(),
+                            parameters,
+                            scope,
+                        ));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// The names that one declaration can see.
+struct Names<'a> {
+    tree: &'a Tree,
+    scope: &'a Scope,
+    parameters: FxHashMap<&'a str, u32>,
+    /// The spec that is being declared, which does not hide a missing atom of the same name.
+    own_spec: Option<&'a str>,
+}
+
+impl<'a> Names<'a> {
+    fn new(tree: &'a Tree, item: &'a Item, scope: &'a Scope) -> Self {
+        let mut names = Self { tree, scope, parameters: FxHashMap::default(), own_spec: None };
+        match &item.kind {
+            ItemKind::Def { parameters, .. } => {
+                names.parameters.extend(parameters.iter().map(|name| &*name.text).zip(0..))
+            }
+            ItemKind::Spec { name, .. } if !tree.is_list => names.own_spec = Some(&name.text),
+            _ => {}
+        }
+        names
+    }
+
+    fn look_up(&self, name: &Name, expr: &Expr) -> Option<Binding> {
+        let word = &*name.text;
+        let whole = |target| Binding { glued: 0, target };
+        if !expr.operands.is_empty() {
+            return self.callee(word, &expr.operands).map(whole);
+        }
+        if let Some(target) = self.declared(word) {
+            return Some(whole(target));
+        }
+        let anything = self.scope.is_open.then_some(Target::Label);
+        if name.is_quoted || leading_operators(word) == 0 {
+            return anything.map(whole);
+        }
+        let glued = glued_operators(word)?;
+        Some(Binding { glued: glued as u32, target: self.declared(&word[glued..]).or(anything)? })
+    }
+
+    fn declared(&self, word: &str) -> Option<Target> {
+        (self.own(word))
+            .or_else(|| self.scope.is_world_label(word).then_some(Target::Label))
+            .or_else(|| {
+                self.scope.spec(word).filter(|_| self.own_spec != Some(word)).map(Target::Symbol)
+            })
+    }
+
+    fn callee(&self, word: &str, arguments: &[ExprId]) -> Option<Target> {
+        let are_numbers =
+            || arguments.iter().all(|&id| matches!(self.tree[id].kind, ExprKind::Number));
+        let is_label = self.scope.is_family(word) || self.scope.is_open && are_numbers();
+        let takes_arguments =
+            |target: &Target| matches!(target, Target::Symbol(id) if self.scope[*id].arity > 0);
+        (self.own(word).filter(|target| !is_label || takes_arguments(target)))
+            .or_else(|| is_label.then_some(Target::Label))
+            .or_else(|| patterns::find(word).map(Target::Pattern))
+            .or_else(|| self.declared(word))
+    }
+
+    fn own(&self, word: &str) -> Option<Target> {
+        let parameter = self.parameters.get(word).map(|&position| Target::Parameter(position));
+        parameter.or_else(|| self.scope.value(word).map(Target::Symbol))
+    }
+}
+
+/// Reports each group of declarations that use one another, and marks them as broken.
+fn break_cycles(mentions: &[Mention], scope: &mut Scope, errors: &mut Vec<Diagnostic>) {
+    let owners: FxHashMap<_, _> =
+        scope.symbols().map(|(id, symbol)| ((symbol.module, symbol.item), id)).collect();
+    let uses = mentions.iter().filter_map(|mention| {
+        Some((owners.get(&mention.by)?.index() as u32, mention.of.index() as u32, mention.span))
+    });
+    let graph = DiGraph::<(), Span>::from_edges(uses);
+    let symbol = |node: &NodeIndex| SymbolId::new(node.index());
+    for mut group in kosaraju_scc(&graph) {
+        group.sort_unstable();
+        let members: FxHashSet<_> = group.iter().copied().collect();
+        let mut onward = graph.neighbors(group[0]).filter(|next| members.contains(next));
+        let Some(edge) = onward.next().and_then(|next| graph.find_edge(group[0], next)) else {
+            continue;
+        };
+        let mut names = group.iter().map(|node| quote(&scope[symbol(node)].name.text));
+        let mut message =
+            format!("{} is defined in terms of itself", names.next().unwrap_or_default());
+        if group.len() > 1 {
+            let more = (group.len() > 4).then(|| "others".to_owned());
+            message += &format!(", through {}", list(names.take(3).chain(more), "and"));
+        }
+        errors.push(
+            Diagnostic::new(Code::Recursion, graph[edge], message)
+                .here("writing this out would never end")
+                .help("say what repeats with `G`, `F` or `U`: `b | (a & X itself)` is `a U b`"),
+        );
+        for node in &group {
+            scope.symbol_mut(symbol(node)).is_broken = true;
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Gives each declaration its meaning: labels and their rules first, then specs and tests.
+
+use super::expand::{Context, Frame};
+use super::thresholds::Thresholds;
+use super::{Assumption, Form, Module, Op, Program, Spec, Symbol, SymbolKind, Term, bind, steps};
+use crate::alphabet::Rules;
+use crate::diagnostic::{Code, Diagnostic, quote};
+use crate::formula::{Formulas, LabelId, Node};
+use crate::source::{FileId, Source};
+use crate::syntax::{ExprId, Item, ItemKind, Name};
+
+pub(super) fn resolve(program: &mut Program) {
+    if let Some(world) = program.world.clone() {
+        world.labels.iter().for_each(|label| _ = program.formulas.label(label));
+        let rules =
+            Rules { exclusive: world.exclusive, one_of: world.one_of, implies: world.implies };
+        program.rules = rules.map(|label| program.formulas.label(label));
+    }
+    let Program { sources, modules, scope, formulas, diagnostics: errors, .. } = program;
+    let thresholds = Thresholds::default();
+    let mut context = Context {
+        sources,
+        modules,
+        scope,
+        formulas,
+        errors,
+        thresholds,
+        nodes: 0,
+        indexed: Vec::new(),
+    };
+
+    for (_, symbol) in scope.symbols().filter(|(_, symbol)| !symbol.is_broken) {
+        match symbol.kind {
+            SymbolKind::Atom => _ = context.atom(symbol),
+            SymbolKind::Input => program.inputs.extend(context.atom(symbol)),
+            SymbolKind::Def | SymbolKind::Spec => {}
+        }
+    }
+    program.inputs.sort_unstable();
+    program.inputs.dedup();
+    context.thresholds.add_rules(&mut program.rules);
+
+    for module in &*modules {
+        let frame = Frame::new(module, None);
+        for item in &module.tree.items {
+            match &item.kind {
+                ItemKind::Spec { name, body } if module.file == FileId::MAIN => {
+                    program.specs.extend(context.spec(module, item, name, *body));
+                }
+                ItemKind::Spec { body, .. } | ItemKind::Def { body, .. } => {
+                    context.check(frame, *body)
+                }
+                ItemKind::Assume(body) if !item.is_broken => {
+                    let formula = context
+                        .expand(frame, *body)
+                        .map(|term| term.formula(term.root(), context.formulas));
+                    let span = module.tree[*body].span;
+                    program.assumptions.extend(formula.map(|formula| Assumption { formula, span }));
+                }
+                ItemKind::Exclusive(members) => {
+                    let group = context.exclusive(module, members);
+                    program.rules.exclusive.push(group.clone());
+                    program.exclusives.push((group, item.span));
+                }
+                _ => {}
+            }
+        }
+    }
+    program.tests = steps::tests(&mut context, &program.rules);
+
+    let Context { thresholds, indexed, .. } = context;
+    program.comparisons = thresholds.into_comparisons();
+    for id in indexed {
+        program.scope.symbol_mut(id).is_used = true;
+    }
+}
+
+pub(super) fn term_of(
+    program: &Program,
+    item: &Item,
+    expr: ExprId,
+    formulas: &mut Formulas,
+) -> Option<Term> {
+    let atom = match &item.kind {
+        ItemKind::Atoms { names, .. } => names.first(),
+        _ => None,
+    };
+    let Program { sources, modules, scope, .. } = program;
+    let thresholds = Thresholds::new(&program.comparisons);
+    let errors = &mut Vec::new();
+    Context { sources, modules, scope, formulas, errors, thresholds, nodes: 0, indexed: Vec::new() }
+        .expand(Frame::new(program.main(), atom), expr)
+}
+
+pub(super) fn add_formula(program: &mut Program, name: &str, source: Source) -> Option<Spec> {
+    let Program { sources, modules, scope, formulas, diagnostics: errors, .. } = program;
+    let mut module = Module::parse(sources.add(source), sources, &Form::Formula, errors);
+    bind::bind_module(&mut module, scope, errors);
+    let item = module.tree.items.first()?;
+    let ItemKind::Spec { name: line, body } = &item.kind else { return None };
+    let thresholds = Thresholds::new(&program.comparisons);
+    let spec = Context {
+        sources,
+        modules,
+        scope,
+        formulas,
+        errors,
+        thresholds,
+        nodes: 0,
+        indexed: Vec::new(),
+    }
+    .spec(&module, item, line, *body)?;
+    Some(Spec { name: name.to_owned(), ..spec })
+}
+
+impl Context<'_> {
+    fn spec(&mut self, module: &Module, item: &Item, name: &Name, body: ExprId) -> Option<Spec> {
+        let term = self.expand(Frame::new(module, None), body).filter(|_| !item.is_broken)?;
+        Some(Spec {
+            name: name.text.to_string(),
+            formula: term.formula(term.root(), self.formulas),
+            span: module.tree[body].span,
+            name_span: name.span,
+            term,
+        })
+    }
+
+    /// The labels that an atom or an input is made of.
+    fn atom(&mut self, symbol: &Symbol) -> Vec<LabelId> {
+        let Some(body) = symbol.body else { return vec![self.formulas.label(&symbol.name.text)] };
+        let module = &self.modules[symbol.module];
+        let term = self.expand(Frame::new(module, Some(&symbol.name)), body).unwrap_or_default();
+        if term.parts().any(|(_, part)| part.op.is_temporal()) {
+            let message = format!(
+                "an {} is about one step, but {} is not",
+                symbol.kind.noun(),
+                quote(&symbol.name.text)
+            );
+            self.errors.push(
+                Diagnostic::new(Code::NotALabel, module.tree[body].span, message)
+                    .here("this speaks of later steps")
+                    .help("name a temporal formula with `def`"),
+            );
+        }
+        let label_of = |op| if let Op::Label(label) = op { Some(label) } else { None };
+        term.parts().filter_map(|(_, part)| label_of(part.op)).collect()
+    }
+
+    fn exclusive(&mut self, module: &Module, members: &[ExprId]) -> Vec<LabelId> {
+        let mut group = indexmap::IndexSet::new();
+        for &member in members {
+            if self.one_label(module, member).is_some_and(|label| !group.insert(label)) {
+                let error = Diagnostic::new(
+                    Code::DuplicateName,
+                    module.tree[member].span,
+                    "this label is listed twice",
+                );
+                self.errors.push(error.help("remove it"));
+            }
+        }
+        group.into_iter().collect()
+    }
+
+    /// The label that a name stands for. If it stands for anything else, that is an error.
+    pub fn one_label(&mut self, module: &Module, expr: ExprId) -> Option<LabelId> {
+        let term = self.expand(Frame::new(module, None), expr)?;
+        let formula = term.formula(term.root(), self.formulas);
+        if let Node::Label(label) = *self.formulas.node(formula) {
+            return Some(label);
+        }
+        let span = module.tree[expr].span;
+        self.errors.push(
+            Diagnostic::new(Code::NotALabel, span, format!("{} is not a single label", quote(self.sources.text(span))))
+                .here(format!("this stands for `{:.60}`", self.formulas.display(formula)))
+                .help("list the labels themselves; a step of a test can also give a field, as in `{battery = 15}`"),
+        );
+        None
+    }
+}

@@ -1,0 +1,210 @@
+//! The declared names of a program. A file and its imports share one scope, in any order.
+//!
+//! Specs have names of their own, so that `spec dock = F dock;` is no clash.
+
+use std::ops::Index;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Module;
+use crate::diagnostic::{Code, Diagnostic, quote};
+use crate::ids::typed_id;
+use crate::syntax::{ExprId, ItemKind, Name};
+use crate::world::World;
+
+typed_id! {
+    /// A declared name in a [`Scope`].
+    pub struct SymbolId;
+}
+
+/// A declared name.
+#[derive(Debug)]
+pub struct Symbol {
+    /// The name, where it is declared.
+    pub name: Name,
+    /// What it is.
+    pub kind: SymbolKind,
+    /// The position of its file in [`Program::modules`](super::Program::modules).
+    pub module: usize,
+    /// The position of its declaration in that file.
+    pub item: usize,
+    /// How many parameters it has.
+    pub arity: usize,
+    /// What follows its `=`.
+    pub body: Option<ExprId>,
+    /// Whether its declaration has an error, which has been reported.
+    pub is_broken: bool,
+    /// Whether any declaration mentions it.
+    pub is_used: bool,
+}
+
+/// A kind of declared name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SymbolKind {
+    /// `atom`
+    Atom,
+    /// `input`
+    Input,
+    /// `def`
+    Def,
+    /// `spec`
+    Spec,
+}
+
+impl SymbolKind {
+    /// What a message calls it.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Atom => "atom",
+            Self::Input => "input",
+            Self::Def => "definition",
+            Self::Spec => "spec",
+        }
+    }
+}
+
+/// Every name that a formula may use, but for parameters and patterns.
+#[derive(Debug, Default)]
+pub struct Scope {
+    symbols: Vec<Symbol>,
+    values: FxHashMap<Box<str>, SymbolId>,
+    specs: FxHashMap<Box<str>, SymbolId>,
+    world_labels: FxHashSet<Box<str>>,
+    /// `room`, if there is a label such as `room(0,2)`.
+    families: FxHashSet<Box<str>>,
+    /// Whether names need no declaration.
+    pub(super) is_open: bool,
+    /// Whether every import and the world could be loaded.
+    pub(super) is_complete: bool,
+}
+
+impl Scope {
+    pub(super) fn new(
+        modules: &[Module],
+        world: Option<&World>,
+        is_complete: bool,
+        errors: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let is_open = modules[0].tree.is_list && world.is_none();
+        let mut scope = Self { is_open, is_complete, ..Self::default() };
+        for label in world.iter().flat_map(|world| &world.labels) {
+            scope.world_labels.insert(label.as_str().into());
+            scope.add_family(label);
+        }
+        for (module, Module { tree, .. }) in
+            modules.iter().enumerate().filter(|(_, module)| !module.tree.is_list)
+        {
+            for (item, declaration) in tree.items.iter().enumerate() {
+                let (kind, names, arity, body) = match &declaration.kind {
+                    ItemKind::Atoms { are_inputs: false, names, body } => {
+                        (SymbolKind::Atom, &names[..], 0, *body)
+                    }
+                    ItemKind::Atoms { are_inputs: true, names, body } => {
+                        (SymbolKind::Input, &names[..], 0, *body)
+                    }
+                    ItemKind::Spec { name, body } => {
+                        (SymbolKind::Spec, std::slice::from_ref(name), 0, Some(*body))
+                    }
+                    ItemKind::Def { name, parameters, body } => {
+                        check_distinct(parameters, errors);
+                        (SymbolKind::Def, std::slice::from_ref(name), parameters.len(), Some(*body))
+                    }
+                    _ => continue,
+                };
+                for name in names.iter().cloned() {
+                    let is_broken = declaration.is_broken;
+                    scope.declare(
+                        Symbol { name, kind, module, item, arity, body, is_broken, is_used: false },
+                        errors,
+                    );
+                }
+            }
+        }
+        scope
+    }
+
+    /// Every declared name, in order.
+    pub fn symbols(&self) -> impl Iterator<Item = (SymbolId, &Symbol)> {
+        self.symbols.iter().enumerate().map(|(index, symbol)| (SymbolId::new(index), symbol))
+    }
+
+    /// The atom, input or definition of this name.
+    pub fn value(&self, name: &str) -> Option<SymbolId> {
+        self.values.get(name).copied()
+    }
+
+    /// The spec of this name, in any file.
+    pub fn spec(&self, name: &str) -> Option<SymbolId> {
+        self.specs.get(name).copied()
+    }
+
+    /// Whether the world has this label.
+    pub fn is_world_label(&self, name: &str) -> bool {
+        self.world_labels.contains(name)
+    }
+
+    /// Whether there are labels of the form `name(0,2)`.
+    pub(super) fn is_family(&self, name: &str) -> bool {
+        self.families.contains(name)
+    }
+
+    /// The names of the atoms, inputs, definitions and labels, in no order.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.values.keys().chain(&self.world_labels).map(|name| &**name)
+    }
+
+    pub(super) fn families(&self) -> impl Iterator<Item = &str> {
+        self.families.iter().map(|name| &**name)
+    }
+
+    pub(super) fn symbol_mut(&mut self, id: SymbolId) -> &mut Symbol {
+        &mut self.symbols[id.index()]
+    }
+
+    fn declare(&mut self, symbol: Symbol, errors: &mut Vec<Diagnostic>) {
+        let names =
+            if symbol.kind == SymbolKind::Spec { &mut self.specs } else { &mut self.values };
+        match names.get(&symbol.name.text) {
+            Some(first) => errors.push(duplicate(&symbol.name, &self.symbols[first.index()].name)),
+            None => {
+                names.insert(symbol.name.text.clone(), SymbolId::new(self.symbols.len()));
+                if symbol.kind != SymbolKind::Spec {
+                    self.add_family(&symbol.name.text);
+                }
+                self.symbols.push(symbol);
+            }
+        }
+    }
+
+    fn add_family(&mut self, label: &str) {
+        self.families.extend(label.split_once('(').map(|(family, _)| family.into()));
+    }
+}
+
+impl Index<SymbolId> for Scope {
+    type Output = Symbol;
+
+    fn index(&self, id: SymbolId) -> &Symbol {
+        &self.symbols[id.index()]
+    }
+}
+
+fn check_distinct(parameters: &[Name], errors: &mut Vec<Diagnostic>) {
+    let mut seen = FxHashMap::default();
+    for parameter in parameters {
+        errors.extend(
+            seen.insert(&parameter.text, parameter).map(|first| duplicate(parameter, first)),
+        );
+    }
+}
+
+fn duplicate(name: &Name, first: &Name) -> Diagnostic {
+    Diagnostic::new(
+        Code::DuplicateName,
+        name.span,
+        format!("{} is declared twice", quote(&name.text)),
+    )
+    .label(first.span, "first here")
+    .here("and again here")
+    .help("rename one of them, or remove it")
+}

@@ -1,0 +1,39 @@
+//! The front end, from text to diagnostics, through the library's public interface.
+
+mod errors;
+mod language;
+
+use std::io;
+use std::path::Path;
+
+use ltlc_compiler::diagnostic::{Diagnostic, Renderer};
+use ltlc_compiler::resolve::{Options, Program, normalize, resolve};
+use ltlc_compiler::source::Source;
+
+/// The rows of a table in `tests/cases`, without its heading.
+fn rows(table: &str) -> impl Iterator<Item = (&str, &str)> {
+    table.lines().skip(1).map(|row| row.split_once('\t').expect("two columns"))
+}
+
+/// Resolves `task.ltl` in a folder of other files.
+fn project(text: &str, files: &[(&str, &str)]) -> Program {
+    let load = |path: &Path| {
+        let mut files = files.iter().copied().chain([("task.ltl", text)]);
+        let found = files.find(|(name, _)| normalize(path) == Path::new(name));
+        found.map(|(_, text)| text.to_owned()).ok_or(io::ErrorKind::NotFound.into())
+    };
+    resolve(Source::new("task.ltl", text), Options::default(), &load)
+}
+
+fn program(text: &str) -> Program {
+    project(text, &[])
+}
+
+fn rendered(program: &Program, diagnostics: &[Diagnostic]) -> String {
+    let mut renderer = Renderer::new(&program.sources, false);
+    diagnostics.iter().map(|diagnostic| renderer.render(diagnostic)).collect()
+}
+
+fn codes(diagnostics: &[Diagnostic]) -> Vec<&'static str> {
+    diagnostics.iter().map(|diagnostic| diagnostic.code.name()).collect()
+}
