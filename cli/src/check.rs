@@ -4,8 +4,12 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use ltlc_compiler::analysis;
+use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::{Diagnostic, Severity, count};
+use ltlc_compiler::resolve::Program;
 use ltlc_compiler::source::{FileId, Sources};
+use rayon::prelude::*;
 use serde_json::json;
 
 use crate::{Rejected, input, is_closed_pipe, output};
@@ -14,23 +18,45 @@ use crate::{Rejected, input, is_closed_pipe, output};
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The files, or `-` for standard input [default: the folder's only .ltl file]
-    #[arg(value_name = "FILE")]
+    #[arg(id = "input", value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Check one formula instead
-    #[arg(short, long, conflicts_with = "files", allow_hyphen_values = true)]
-    formula: Option<String>,
-    /// Take labels and their rules from this world: a built-in name or a .toml file
-    #[arg(long, value_name = "WORLD")]
-    env: Option<String>,
-    /// Check only this spec
-    #[arg(long, value_name = "NAME")]
-    spec: Option<String>,
     /// Print each diagnostic as one line of JSON on standard output
     #[arg(long)]
     json: bool,
     /// Exit with status 1 on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    #[command(flatten)]
+    subject: Subject,
+}
+
+/// What is to be analysed, and how far.
+#[derive(clap::Args)]
+pub struct Subject {
+    /// Take one formula in place of a file
+    #[arg(short, long, conflicts_with = "input", allow_hyphen_values = true)]
+    formula: Option<String>,
+    /// Take labels and their rules from this world: a built-in name or a .toml file
+    #[arg(long, value_name = "WORLD")]
+    env: Option<String>,
+    /// Take only this spec
+    #[arg(long, value_name = "NAME")]
+    spec: Option<String>,
+    /// Give up on a spec after exploring this many states of its automaton
+    #[arg(long, value_name = "N", default_value_t = analysis::DEFAULT_STATES)]
+    max_states: usize,
+}
+
+impl Subject {
+    pub fn load(&self, file: Option<&Path>) -> Result<Program> {
+        let mut program = input::load(file, self.formula.as_deref(), self.env.as_deref())?;
+        input::select(&mut program, self.spec.as_deref())?;
+        Ok(program)
+    }
+
+    pub fn budget(&self) -> Budget {
+        Budget::states(self.max_states)
+    }
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
@@ -38,9 +64,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
 }
 
 fn check(file: Option<&Path>, arguments: &Arguments) -> Result<()> {
-    let mut program = input::load(file, arguments.formula.as_deref(), arguments.env.as_deref())?;
-    input::select(&mut program, arguments.spec.as_deref())?;
-    let diagnostics = program.diagnostics.clone();
+    let program = arguments.subject.load(file)?;
+    let diagnostics = diagnose(&program, &arguments.subject.budget());
     let sources = &program.sources;
     let of =
         |severity| diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count();
@@ -71,6 +96,18 @@ fn check(file: Option<&Path>, arguments: &Arguments) -> Result<()> {
         _ if errors > 0 || warnings > 0 && arguments.deny_warnings => Err(Rejected.into()),
         _ => Ok(()),
     }
+}
+
+/// Every diagnostic of a program, with its specs examined on all cores.
+pub fn diagnose(program: &Program, budget: &Budget) -> Vec<Diagnostic> {
+    // Starting threads takes longer than examining a few specs.
+    const WORTH_THREADS: usize = 32;
+    if program.specs.len() < WORTH_THREADS {
+        return analysis::check(program, budget);
+    }
+    let findings: Vec<_> =
+        program.specs.par_iter().map(|spec| analysis::examine(program, spec, budget)).collect();
+    analysis::report(program, findings.iter().map(Some))
 }
 
 fn as_json(sources: &Sources, diagnostics: &[Diagnostic]) -> String {

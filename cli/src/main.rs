@@ -1,6 +1,8 @@
 //! The `ltlc` command: arguments and printing. Each subcommand has a file of its own.
 
 mod check;
+mod explain;
+mod fmt;
 mod input;
 mod output;
 
@@ -20,6 +22,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Arguments),
+    Explain(explain::Arguments),
+    Fmt(fmt::Arguments),
 }
 
 /// The input has errors, which have been printed. Any other failure is wrong usage, or a command
@@ -31,6 +35,8 @@ struct Rejected;
 fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Check(arguments) => check::run(arguments),
+        Command::Explain(arguments) => explain::run(arguments),
+        Command::Fmt(arguments) => fmt::run(arguments),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -44,7 +44,6 @@ pub fn insist(sources: &Sources, diagnostics: &[Diagnostic]) -> Result<()> {
 }
 
 /// Writes a file whole or not at all. An existing file keeps its permissions, and a link its target.
-#[allow(dead_code)]
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     replace(path, contents.as_ref()).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -1,8 +1,11 @@
 //! Turns LTL source into diagnostics, automata and plans.
 
 pub mod alphabet;
+pub mod analysis;
 pub mod budget;
 pub mod diagnostic;
+pub mod explain;
+pub mod format;
 pub mod formula;
 mod ids;
 pub mod limits;

@@ -2,7 +2,7 @@
 
 use super::expand::{Context, Frame};
 use super::thresholds::Thresholds;
-use super::{Assumption, Form, Module, Op, Program, Spec, Symbol, SymbolKind, Term, bind, steps};
+use super::{Assumption, Form, Module, Program, Spec, Symbol, SymbolKind, Term, bind, steps};
 use crate::alphabet::Rules;
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::formula::{Formulas, LabelId, Node};
@@ -51,11 +51,13 @@ pub(super) fn resolve(program: &mut Program) {
                     context.check(frame, *body)
                 }
                 ItemKind::Assume(body) if !item.is_broken => {
-                    let formula = context
-                        .expand(frame, *body)
-                        .map(|term| term.formula(term.root(), context.formulas));
-                    let span = module.tree[*body].span;
-                    program.assumptions.extend(formula.map(|formula| Assumption { formula, span }));
+                    program.assumptions.extend(context.expand(frame, *body).map(|term| {
+                        Assumption {
+                            formula: term.formula(term.root(), context.formulas),
+                            span: module.tree[*body].span,
+                            term,
+                        }
+                    }));
                 }
                 ItemKind::Exclusive(members) => {
                     let group = context.exclusive(module, members);
@@ -142,8 +144,7 @@ impl Context<'_> {
                     .help("name a temporal formula with `def`"),
             );
         }
-        let label_of = |op| if let Op::Label(label) = op { Some(label) } else { None };
-        term.parts().filter_map(|(_, part)| label_of(part.op)).collect()
+        term.labels().collect()
     }
 
     fn exclusive(&mut self, module: &Module, members: &[ExprId]) -> Vec<LabelId> {

@@ -21,6 +21,8 @@ pub struct Module {
     pub file: FileId,
     /// Its syntax.
     pub tree: Tree,
+    /// Whether it was read without a syntax error.
+    pub is_well_formed: bool,
     /// For each expression that is a name, what it stands for.
     pub(super) bindings: Vec<Option<Binding>>,
 }
@@ -33,8 +35,9 @@ impl Module {
         errors: &mut Vec<Diagnostic>,
     ) -> Self {
         let (tree, syntax_errors) = parse(file, sources[file].text(), form);
+        let is_well_formed = syntax_errors.is_empty();
         errors.extend(syntax_errors);
-        Self { file, bindings: vec![None; tree.expr_count()], tree }
+        Self { file, is_well_formed, bindings: vec![None; tree.expr_count()], tree }
     }
 
     /// What an expression stands for, if it is a name and a known one.

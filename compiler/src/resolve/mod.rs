@@ -96,6 +96,8 @@ pub struct Assumption {
     pub formula: FormulaId,
     /// The formula as it was written.
     pub span: Span,
+    /// Its parts.
+    pub term: Term,
 }
 
 /// A `test` declaration.
@@ -103,6 +105,8 @@ pub struct Assumption {
 pub struct Test {
     /// The name of the spec.
     pub spec: String,
+    /// What the spec means.
+    pub formula: FormulaId,
     /// The spec's parts.
     pub term: Term,
     /// Whether the spec should accept the run.

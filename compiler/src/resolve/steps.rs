@@ -45,6 +45,7 @@ impl Steps<'_, '_> {
         let cycle = prefix.split_off(prefix.len() - test.cycle.len().max(1));
         Some(Test {
             spec: test.spec.text.to_string(),
+            formula: formula?,
             term: term?,
             accepts: &*test.verdict.text == "accepts",
             run: Lasso { prefix, cycle },

@@ -98,6 +98,58 @@ impl Term {
         id
     }
 
+    /// The operands of a part if it is `&`, theirs if they are, and so on; otherwise the part
+    /// itself. Each comes with the nearest part around it that was written in this declaration.
+    pub fn conjuncts(&self, id: PartId) -> Vec<(PartId, PartId)> {
+        let (mut found, mut pending) = (Vec::new(), vec![(id, id)]);
+        while let Some((id, site)) = pending.pop() {
+            let site = if self[id].origin == Origin::Here { id } else { site };
+            match self[id].op {
+                Op::Call | Op::Infix(Infix::And) => {
+                    pending.extend(self[id].operands.iter().rev().map(|&operand| (operand, site)));
+                }
+                _ => found.push((id, site)),
+            }
+        }
+        found
+    }
+
+    /// The operand of a part, if the part comes to this prefix without bounds.
+    pub fn under(&self, operator: Prefix, id: PartId) -> Option<PartId> {
+        let part = &self[self.meaning(id)];
+        (part.op == Op::Prefix(operator, None)).then(|| part.operands[0])
+    }
+
+    /// For each part, whether it has no temporal operator.
+    pub fn booleans(&self) -> Vec<bool> {
+        let mut booleans = Vec::with_capacity(self.parts.len());
+        for part in &self.parts {
+            booleans.push(
+                !part.op.is_temporal() && part.operands.iter().all(|id| booleans[id.index()]),
+            );
+        }
+        booleans
+    }
+
+    /// The labels, each as often as it is a part.
+    pub fn labels(&self) -> impl Iterator<Item = LabelId> {
+        self.parts.iter().filter_map(|part| match part.op {
+            Op::Label(label) => Some(label),
+            _ => None,
+        })
+    }
+
+    /// The same term over the labels of another store.
+    pub fn relabelled(&self, mut convert: impl FnMut(LabelId) -> LabelId) -> Self {
+        let mut term = self.clone();
+        for part in &mut term.parts {
+            if let Op::Label(label) = &mut part.op {
+                *label = convert(*label);
+            }
+        }
+        term
+    }
+
     /// The formula of a part.
     pub fn formula(&self, id: PartId, formulas: &mut Formulas) -> FormulaId {
         self.formula_with(id, &[], formulas)

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use logos::{Lexer, Logos};
+use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::operator::{Infix, Prefix, Relation};
 use crate::source::{FileId, Span};
@@ -15,7 +16,7 @@ use crate::source::{FileId, Span};
 #[logos(skip r"\\[,;:! ]")]
 pub enum Kind {
     /// A name without quotes.
-    #[regex(r"[\p{XID_Start}_]\p{XID_Continue}*", |lexer| word(lexer.slice()))]
+    #[regex(r"[a-zA-Z_]|[^\x00-\x7f]", rest_of_word, priority = 0)]
     #[regex(r"\\[a-zA-Z]+", latex)]
     Name,
     /// A name in straight or curly quotes.
@@ -45,7 +46,7 @@ pub enum Kind {
     #[regex(r"[\^⊕⊻]", |_| Infix::Xor)]
     #[regex(r"\|\|?|\\/|∨", |_| Infix::Or)]
     #[regex(r"&&?|/\\|∧", |_| Infix::And)]
-    #[token("𝒰", |_| Infix::Until, priority = 20)]
+    #[token("𝒰", |_| Infix::Until)]
     Infix(Infix),
     /// A comparison.
     #[token("<", |_| Relation::Less)]
@@ -260,7 +261,17 @@ pub const WORDS: [(&str, Kind); 16] = [
     ("releases", Kind::Infix(Infix::Release)),
 ];
 
-pub(super) fn word(text: &str) -> Kind {
+/// Reads a word by a table. As a pattern, Unicode's letters would make the lexer many times larger.
+fn rest_of_word(lexer: &mut Lexer<Kind>) -> Kind {
+    if !lexer.slice().starts_with(|first| first == '_' || is_xid_start(first)) {
+        return Kind::Invalid;
+    }
+    let rest = lexer.remainder();
+    lexer.bump(rest.len() - rest.trim_start_matches(is_xid_continue).len());
+    word(lexer.slice())
+}
+
+fn word(text: &str) -> Kind {
     match text {
         "U" => Kind::Infix(Infix::Until),
         "W" => Kind::Infix(Infix::WeakUntil),

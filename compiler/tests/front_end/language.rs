@@ -4,7 +4,7 @@ use ltlc_compiler::resolve::{Form, Options, Program};
 use ltlc_compiler::syntax::formula_lines;
 use ltlc_compiler::world::World;
 
-use crate::{codes, program, project, rendered, rows};
+use crate::{are_equivalent, codes, program, project, rendered, rows};
 
 /// The last spec of a program, as the formula that it comes to.
 #[track_caller]
@@ -39,8 +39,8 @@ fn other_tools_spellings_are_read() {
 
 #[test]
 fn every_spelling_in_the_table_is_read() {
-    for (typed, _) in rows(include_str!("../../../tests/cases/spellings.tsv")) {
-        meaning(typed);
+    for (typed, means) in rows(include_str!("../../../tests/cases/spellings.tsv")) {
+        assert!(are_equivalent(typed, means), "{typed}");
     }
 }
 

@@ -1,12 +1,21 @@
 //! The front end, from text to diagnostics, through the library's public interface.
 
 mod errors;
+mod explaining;
+mod findings;
+mod formatting;
 mod language;
+mod limits;
+mod patterns;
+mod random;
 
 use std::io;
 use std::path::Path;
 
+use ltlc_compiler::analysis;
+use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::{Diagnostic, Renderer};
+use ltlc_compiler::explain::differences;
 use ltlc_compiler::resolve::{Options, Program, normalize, resolve};
 use ltlc_compiler::source::Source;
 
@@ -27,6 +36,21 @@ fn project(text: &str, files: &[(&str, &str)]) -> Program {
 
 fn program(text: &str) -> Program {
     project(text, &[])
+}
+
+fn check(program: &Program) -> Vec<Diagnostic> {
+    analysis::check(program, &budget())
+}
+
+fn budget() -> Budget {
+    Budget::states(analysis::DEFAULT_STATES)
+}
+
+/// Whether two lines of a formula list have the same runs.
+fn are_equivalent(a: &str, b: &str) -> bool {
+    let program = program(&format!("{a}\n{b}"));
+    assert!(!program.has_errors(), "{}", rendered(&program, &program.diagnostics));
+    differences(&program, [&program.specs[0], &program.specs[1]], &budget()) == [Ok(None), Ok(None)]
 }
 
 fn rendered(program: &Program, diagnostics: &[Diagnostic]) -> String {

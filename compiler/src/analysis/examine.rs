@@ -1,0 +1,160 @@
+//! The questions that are put to one spec's automaton, most important first.
+
+use super::clash::{self, Clash};
+use super::idle::{self, IdlePart};
+use super::solver::Solver;
+use crate::alphabet::{Cube, Literal};
+use crate::budget::{Budget, OverBudget};
+use crate::formula::FormulaId;
+use crate::resolve::{Op, PartId, Program, Spec, Term};
+use crate::syntax::{Infix, Prefix};
+use crate::world::Scene;
+
+/// What is known about the meaning of one spec.
+#[derive(Debug, Default)]
+pub struct Findings {
+    pub(super) found: Vec<Finding>,
+    /// The first question that was too large, and why. Those after it were not asked.
+    pub(super) unanswered: Option<(Question, OverBudget)>,
+}
+
+impl Findings {
+    /// Why the examination stopped early, if it did.
+    pub fn over_budget(&self) -> Option<OverBudget> {
+        self.unanswered.map(|(_, reason)| reason)
+    }
+}
+
+#[derive(Debug)]
+pub(super) enum Finding {
+    Unsatisfiable(Clash),
+    AlwaysTrue(Ground),
+    /// The trigger, and the part of the spec's own text that holds its rule.
+    DeadTrigger(PartId, PartId),
+    Idle(IdlePart),
+    NothingToDo,
+    Deadline,
+}
+
+/// What makes a spec true of every run.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Ground {
+    Logic,
+    Rules,
+    Assumptions,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Question {
+    Satisfiable,
+    AlwaysTrue,
+    Parts,
+}
+
+/// Looks into the meaning of a spec, as far as the budget goes. If that is cancelled, the findings
+/// are true but may be few.
+pub fn examine(program: &Program, spec: &Spec, budget: &Budget) -> Findings {
+    let (mut solver, [term]) = Solver::new(program, [&spec.term], budget);
+    let whole = solver.lower(&term, term.root(), &[]);
+    let mut examination = Examination {
+        program,
+        solver,
+        term,
+        whole,
+        question: Question::Satisfiable,
+        found: Vec::new(),
+    };
+    let unanswered = examination.run().err().map(|reason| (examination.question, reason));
+    Findings { found: examination.found, unanswered }
+}
+
+struct Examination<'a> {
+    program: &'a Program,
+    solver: Solver,
+    term: Term,
+    whole: FormulaId,
+    question: Question,
+    found: Vec<Finding>,
+}
+
+impl Examination<'_> {
+    fn run(&mut self) -> Result<(), OverBudget> {
+        if !self.solver.is_possible(&[self.whole])? {
+            self.found.push(Finding::Unsatisfiable(clash::find(&mut self.solver, &self.term)));
+            return Ok(());
+        }
+        self.question = Question::AlwaysTrue;
+        if !self.solver.is_possible(&[!self.whole])? {
+            let ground = self.ground().unwrap_or(Ground::Logic);
+            self.found.push(Finding::AlwaysTrue(ground));
+            return Ok(());
+        }
+        if self.solver.formulas().without_deadlines(self.whole).is_some() {
+            self.found.push(Finding::Deadline);
+        }
+        let rest = self.at_rest();
+        if self.solver.is_possible(&[rest])? && !self.solver.is_possible(&[rest, !self.whole])? {
+            self.found.push(Finding::NothingToDo);
+        }
+        self.question = Question::Parts;
+        let dead_rules = self.dead_triggers()?;
+        idle::find(&mut self.solver, &self.term, &dead_rules, |part| {
+            self.found.push(Finding::Idle(part))
+        })
+    }
+
+    fn ground(&mut self) -> Result<Ground, OverBudget> {
+        Ok(if self.solver.is_satisfiable(&[!self.whole])? {
+            Ground::Assumptions
+        } else if !self.solver.rules.is_empty()
+            && self.solver.without_rules().is_satisfiable(&[!self.whole])?
+        {
+            Ground::Rules
+        } else {
+            Ground::Logic
+        })
+    }
+
+    /// The formula of a robot that stays where it starts: in its maze's start, or else nowhere.
+    fn at_rest(&mut self) -> FormulaId {
+        let holds_at_start =
+            |name: &str| match self.program.world.as_ref().and_then(|world| world.scene.as_ref()) {
+                Some(Scene::Maze(maze)) => maze
+                    .regions
+                    .iter()
+                    .any(|region| region.label == name && region.shape.contains(maze.start)),
+                _ => false,
+            };
+        let (mut labels, inputs) = (self.solver.labels.clone(), &self.solver.inputs);
+        labels.retain(|label| inputs.binary_search(label).is_err());
+        let formulas = self.solver.formulas();
+        let start: Cube = labels
+            .into_iter()
+            .map(|label| Literal { label, holds: holds_at_start(formulas.name(label)) })
+            .collect();
+        let start = start.formula(formulas);
+        formulas.always(start)
+    }
+
+    /// Finds each `G (trigger -> ...)` that is never set off, and returns where those were written.
+    fn dead_triggers(&mut self) -> Result<Vec<PartId>, OverBudget> {
+        let term = &self.term;
+        let mut sites = Vec::new();
+        for (conjunct, site) in term.conjuncts(term.root()) {
+            let invariants = term.under(Prefix::Always, conjunct).map(|body| term.conjuncts(body));
+            for (rule, _) in invariants.into_iter().flatten() {
+                if term[rule].op != Op::Infix(Infix::Implies) {
+                    continue;
+                }
+                let trigger = term[rule].operands[0];
+                let fires = self.solver.lower(term, trigger, &[]);
+                let ever_fires = self.solver.formulas().eventually(fires);
+                if !self.solver.is_possible(&[self.whole, ever_fires])? {
+                    self.found.push(Finding::DeadTrigger(trigger, site));
+                    sites.push(site);
+                }
+            }
+        }
+        Ok(sites)
+    }
+}

@@ -1,0 +1,131 @@
+//! Asks whether formulas can hold together, in a store that holds one spec and nothing else.
+
+use indexmap::IndexSet;
+
+use crate::alphabet::{Alphabet, Lasso, Rules};
+use crate::budget::{Budget, OverBudget};
+use crate::formula::{FormulaId, Formulas, LabelId};
+use crate::resolve::{PartId, Program, Term};
+use crate::tableau::{StateId, Tableau};
+
+/// All the questions about one spec may cost as much as this many single ones.
+const QUESTIONS_AT_FULL_COST: u64 = 4;
+
+pub(crate) struct Solver {
+    tableau: Tableau,
+    pub budget: Budget,
+    /// The program's label rules.
+    pub rules: Rules,
+    /// The labels of the terms and of the assumptions. Any others are only in the rules.
+    pub labels: Vec<LabelId>,
+    /// Those of them that are inputs.
+    pub inputs: Vec<LabelId>,
+    /// The program's assumptions, in order.
+    pub assumptions: Vec<FormulaId>,
+    work_left: u64,
+}
+
+impl Solver {
+    /// A solver for questions about some terms of a program, and those terms over its own labels.
+    pub fn new<const N: usize>(
+        program: &Program,
+        terms: [&Term; N],
+        budget: &Budget,
+    ) -> (Self, [Term; N]) {
+        let mut formulas = Formulas::new();
+        let mut used = IndexSet::new();
+        let mut adopt =
+            |term: &Term| term.relabelled(|label| LabelId::new(used.insert_full(label).0));
+        let terms = terms.map(&mut adopt);
+        let assumed: Vec<_> =
+            program.assumptions.iter().map(|assumption| adopt(&assumption.term)).collect();
+
+        let mut own = |label: &LabelId| formulas.label(program.formulas.name(*label));
+        let labels: Vec<_> = used.iter().map(&mut own).collect();
+        let inputs = used
+            .iter()
+            .filter(|label| program.inputs.binary_search(label).is_ok())
+            .map(&mut own)
+            .collect();
+        let rules = program.rules.map(own);
+        let assumptions =
+            assumed.iter().map(|term| term.formula(term.root(), &mut formulas)).collect();
+        (Self { inputs, assumptions, ..Self::over(formulas, labels, rules, budget.clone()) }, terms)
+    }
+
+    /// A solver for the same formulas, in which any labels can hold together.
+    pub fn without_rules(&self) -> Self {
+        Self::over(
+            self.tableau.formulas().clone(),
+            self.labels.clone(),
+            Rules::default(),
+            self.budget.clone(),
+        )
+    }
+
+    fn over(formulas: Formulas, labels: Vec<LabelId>, rules: Rules, budget: Budget) -> Self {
+        Self {
+            tableau: Tableau::over(formulas, Alphabet::new(&labels, &rules, budget.clone())),
+            work_left: budget.max_work.saturating_mul(QUESTIONS_AT_FULL_COST),
+            budget,
+            rules,
+            labels,
+            inputs: Vec::new(),
+            assumptions: Vec::new(),
+        }
+    }
+
+    pub fn formulas(&mut self) -> &mut Formulas {
+        self.tableau.formulas_mut()
+    }
+
+    /// The formula of a part, with other formulas in place of some of its parts.
+    pub fn lower(
+        &mut self,
+        term: &Term,
+        part: PartId,
+        replaced: &[(PartId, FormulaId)],
+    ) -> FormulaId {
+        self.work_left = self.work_left.saturating_sub(part.index() as u64);
+        term.formula_with(part, replaced, self.formulas())
+    }
+
+    /// Whether some run satisfies the assumptions and all of these.
+    pub fn is_possible(&mut self, formulas: &[FormulaId]) -> Result<bool, OverBudget> {
+        self.is_satisfiable(&[formulas, &self.assumptions].concat())
+    }
+
+    /// Whether some run satisfies all of these.
+    pub fn is_satisfiable(&mut self, formulas: &[FormulaId]) -> Result<bool, OverBudget> {
+        self.ask(formulas, Tableau::is_live)
+    }
+
+    /// A short run that satisfies all of these, if there is one.
+    pub fn run(&mut self, formulas: &[FormulaId]) -> Result<Option<Lasso>, OverBudget> {
+        self.ask(formulas, Tableau::lasso)
+    }
+
+    fn ask<T>(
+        &mut self,
+        formulas: &[FormulaId],
+        question: fn(&mut Tableau, StateId) -> Result<T, OverBudget>,
+    ) -> Result<T, OverBudget> {
+        // Building and simplifying a conjunction is work that the tableau does not count.
+        const PER_CONJUNCT: u64 = 100;
+        self.spend(PER_CONJUNCT * formulas.len() as u64)?;
+        let all = self.formulas().and(formulas.iter().copied());
+        let state = self.tableau.state(all)?;
+        self.spend(0)?;
+        let answer = question(&mut self.tableau, state)?;
+        self.tableau.alphabet().check()?;
+        Ok(answer)
+    }
+
+    /// Counts some work, and what the tableau has done in its last call.
+    fn spend(&mut self, work: u64) -> Result<(), OverBudget> {
+        let meter = self.tableau.alphabet_mut().meter();
+        self.work_left = self.work_left.saturating_sub(work + meter.spent());
+        meter.restart();
+        if self.work_left == 0 { Err(OverBudget::Work) } else { meter.spend(0) }
+    }
+}

@@ -1,0 +1,141 @@
+//! What a spec means, for a person: in English, with all its brackets, and by example.
+
+mod english;
+mod shortest;
+
+use std::borrow::Cow;
+use std::fmt;
+
+pub(crate) use english::demand;
+pub use english::{Moment, Reading, reading};
+
+use crate::alphabet::{Lasso, Letter};
+use crate::analysis::solver::Solver;
+use crate::budget::{Budget, OverBudget, recurse};
+use crate::formula::FormulaId;
+use crate::resolve::{Op, Part, PartId, Program, Spec, Term};
+use crate::syntax::Prefix;
+
+/// A run, as a `test` declaration writes it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Run {
+    /// The steps before the cycle, each as the spellings of the labels that hold.
+    pub prefix: Vec<Vec<String>>,
+    /// The steps that then repeat for ever.
+    pub cycle: Vec<Vec<String>>,
+    /// Whether it is certain that no run with fewer steps would do.
+    pub is_shortest: bool,
+}
+
+/// A run of some kind; or the certainty that there is none; or the reason why that is not known.
+pub type Example = Result<Option<Run>, OverBudget>;
+
+/// A run that satisfies a spec and one that breaks it. Both keep to the assumptions.
+pub fn examples(program: &Program, spec: &Spec, budget: &Budget) -> [Example; 2] {
+    let (mut solver, [term]) = Solver::new(program, [&spec.term], budget);
+    let whole = solver.lower(&term, term.root(), &[]);
+    [whole, !whole].map(|formula| example(program, &mut solver, &[formula]))
+}
+
+/// A run that satisfies only the first of two specs, and one that satisfies only the second. They
+/// are equivalent if there is neither.
+pub fn differences(program: &Program, specs: [&Spec; 2], budget: &Budget) -> [Example; 2] {
+    let (mut solver, terms) = Solver::new(program, specs.map(|spec| &spec.term), budget);
+    let [a, b] = terms.map(|term| solver.lower(&term, term.root(), &[]));
+    [[a, !b], [b, !a]].map(|formulas| example(program, &mut solver, &formulas))
+}
+
+fn example(program: &Program, solver: &mut Solver, formulas: &[FormulaId]) -> Example {
+    let all = [formulas, &solver.assumptions].concat();
+    let formula = solver.formulas().and(all);
+    let Some((Lasso { prefix, cycle }, is_shortest)) = shortest::find(solver, formula)? else {
+        return Ok(None);
+    };
+    let names = &*solver.formulas();
+    let step = |letter: &Letter| {
+        letter.labels().map(|label| spell_label(program, names.name(label))).collect()
+    };
+    Ok(Some(Run {
+        prefix: prefix.iter().map(step).collect(),
+        cycle: cycle.iter().map(step).collect(),
+        is_shortest,
+    }))
+}
+
+fn spell_label(program: &Program, name: &str) -> String {
+    match program.formulas.find_label(name) {
+        Some(label) if program.main().tree.is_list && program.world.is_none() => {
+            program.formulas.spelling(label).into()
+        }
+        _ => crate::syntax::token::spell(name).into(),
+    }
+}
+
+impl fmt::Display for Run {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let step = |labels: &Vec<String>| format!("{{{}}}", labels.join(", "));
+        let cycle =
+            format!("cycle [{}]", self.cycle.iter().map(step).collect::<Vec<_>>().join(", "));
+        write!(
+            out,
+            "[{}]",
+            self.prefix.iter().map(step).chain([cycle]).collect::<Vec<_>>().join(", ")
+        )
+    }
+}
+
+/// A part with its definitions written out and brackets around every operand that has an operator.
+/// It is cut off after about `most` bytes.
+pub fn bracketed(program: &Program, term: &Term, part: PartId, most: usize) -> String {
+    let mut text = String::new();
+    if write_bracketed(program, term, part, most, &mut text).is_none() {
+        text.push('…');
+    }
+    text
+}
+
+fn write_bracketed(
+    program: &Program,
+    term: &Term,
+    id: PartId,
+    most: usize,
+    text: &mut String,
+) -> Option<()> {
+    let part = &term[term.meaning(id)];
+    let separator = match part.op {
+        _ if text.len() > most => return None,
+        Op::Infix(operator) => format!(" {} ", operator.symbol()),
+        Op::Prefix(operator, bounds) => {
+            *text += operator.symbol();
+            *text += &match (operator, bounds) {
+                (Prefix::Not, _) => String::new(),
+                (_, None) => " ".into(),
+                (Prefix::Next, Some((steps, _))) => format!("[{steps}] "),
+                (_, Some((first, last))) => format!("[{first},{last}] "),
+            };
+            String::new()
+        }
+        op => {
+            *text += &name(program, part)
+                .unwrap_or_else(|| (op == Op::Constant(true)).to_string().into());
+            return Some(());
+        }
+    };
+    for (position, &operand) in part.operands.iter().enumerate() {
+        let has_operator = matches!(term[term.meaning(operand)].op, Op::Prefix(..) | Op::Infix(_));
+        *text += if position > 0 { &separator } else { "" };
+        *text += if has_operator { "(" } else { "" };
+        recurse(|| write_bracketed(program, term, operand, most, text))?;
+        *text += if has_operator { ")" } else { "" };
+    }
+    Some(())
+}
+
+/// How a part is spelled, if it is a label, an atom or a parameter.
+fn name<'a>(program: &'a Program, part: &Part) -> Option<Cow<'a, str>> {
+    match part.op {
+        Op::Label(label) => Some(spell_label(program, program.formulas.name(label)).into()),
+        Op::Name => Some(program.sources.text(part.span).into()),
+        _ => None,
+    }
+}
