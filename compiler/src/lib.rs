@@ -9,6 +9,7 @@ pub mod format;
 pub mod formula;
 mod ids;
 pub mod limits;
+pub mod plan;
 pub mod resolve;
 pub mod rewrite;
 pub mod source;

@@ -7,6 +7,7 @@
 //!
 //! "Visit these 30 places" has 2³⁰ states, of which a run or a search meets about 30.
 
+mod containment;
 mod letters;
 mod liveness;
 mod obligations;

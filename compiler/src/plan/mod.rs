@@ -1,0 +1,85 @@
+//! Plans: an automaton read as subgoals for a robot, and the cheapest route through them.
+//!
+//! A route is a few subgoals and then a cycle of them. It is the one that is cheapest per lap, and
+//! among those the cheapest to get onto; a cycle of one subgoal is held, and costs nothing.
+
+mod exact;
+mod file;
+mod graph;
+mod outline;
+mod search;
+mod tour;
+mod wide;
+
+use crate::alphabet::{Cube, Letter};
+
+pub use file::{Plan, PlanError, Summary, Task};
+pub use graph::{Move, MoveId, Settling, Subgoals};
+pub use outline::{NoPlan, Outline};
+
+/// What a robot is asked to do next.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Goal {
+    /// Make this true.
+    pub reach: Cube,
+    /// Until then, keep each of these false.
+    pub avoid: Vec<Cube>,
+}
+
+impl Goal {
+    /// Whether `letter` is one to keep out of.
+    pub fn forbids(&self, letter: &Letter) -> bool {
+        self.avoid.iter().any(|cube| cube.contains(letter))
+    }
+}
+
+/// What goals cost, in any unit that adds up.
+pub trait Costs {
+    /// The cost of `goal` from where the robot is, which for a policy is −log V; or from where it
+    /// will be once it has reached `after`, which is −log W. `None` if it is out of reach.
+    fn cost(&mut self, after: Option<&Cube>, goal: &Goal) -> Option<f64>;
+}
+
+/// The costs when nothing is known of the world: every place is one away from every other, and
+/// several labels are harder to make true at once than in turn.
+#[derive(Clone, Copy, Debug)]
+pub struct UniformCosts;
+
+impl Costs for UniformCosts {
+    fn cost(&mut self, after: Option<&Cube>, goal: &Goal) -> Option<f64> {
+        let is_new = |literal: &&_| after.is_none_or(|cube| !cube.literals().contains(literal));
+        let wanted = || goal.reach.literals().iter().filter(|literal| literal.holds);
+        Some((wanted().filter(is_new).count() * wanted().count()) as f64)
+    }
+}
+
+/// A way to satisfy a spec from some point of a run.
+#[derive(Clone, Debug)]
+pub struct Route {
+    /// What must pass before the first move.
+    pub settling: Settling,
+    /// The moves that are made once.
+    pub prefix: Vec<MoveId>,
+    /// The moves that are then made over and over; at least one.
+    pub cycle: Vec<MoveId>,
+}
+
+/// What a route costs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Price {
+    lap: u64,
+    /// Up to and including the first move of the cycle.
+    way_on: u64,
+}
+
+impl Price {
+    /// Whether a route at this price is to be preferred. Learned costs are not exact, so laps
+    /// within a few percent of each other count as equal.
+    pub fn beats(self, other: Price) -> bool {
+        if self.lap.abs_diff(other.lap) > self.lap.max(other.lap) / 32 {
+            self.lap < other.lap
+        } else {
+            self.way_on < other.way_on
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Judges a run against the whole formula, from its labels alone.
+//!
+//! The judge follows the live states of the spec and of its negation. Once one of the two has none
+//! left, the verdict is certain (Bauer, Leucker and Schallhart 2011).
+
+use ltlc_compiler::alphabet::{Lasso, Letter};
+use ltlc_compiler::budget::OverBudget;
+use ltlc_compiler::formula::FormulaId;
+use ltlc_compiler::tableau::Tableau;
+use serde::Serialize;
+
+use crate::frontier::Frontier;
+
+/// What a run so far says about a spec.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// Every continuation satisfies it.
+    Satisfied,
+    /// No continuation does.
+    Violated,
+    /// It depends on what follows.
+    Open,
+}
+
+/// The verdict on one run, step by step.
+#[derive(Clone, Debug)]
+pub struct Judge {
+    tableau: Tableau,
+    spec: Frontier,
+    negation: Frontier,
+    letter: Letter,
+    /// The answer of [`Judge::holds`], for as long as letter and states stay the same.
+    holds: Option<bool>,
+}
+
+impl Judge {
+    /// A judge of `formula`, which is one of the tableau's, before the first step.
+    pub fn new(mut tableau: Tableau, formula: FormulaId) -> Result<Judge, OverBudget> {
+        let mut follow = |formula| {
+            let start = tableau.state(formula)?;
+            Frontier::new(&mut tableau, start)
+        };
+        let (spec, negation) = (follow(formula)?, follow(!formula)?);
+        Ok(Judge { tableau, spec, negation, letter: Letter::new(), holds: None })
+    }
+
+    /// Reads the next step. Its letter must obey the rules, with its implied labels filled in.
+    pub fn observe(&mut self, letter: &Letter) -> Result<Verdict, OverBudget> {
+        let moved = self.spec.advance(&mut self.tableau, letter)?;
+        self.negation.advance(&mut self.tableau, letter)?;
+        if moved || *letter != self.letter {
+            (self.letter, self.holds) = (letter.clone(), None);
+        }
+        Ok(self.verdict())
+    }
+
+    /// The verdict on the steps so far.
+    pub fn verdict(&self) -> Verdict {
+        match (self.spec.states().is_empty(), self.negation.states().is_empty()) {
+            (true, _) => Verdict::Violated,
+            (_, true) => Verdict::Satisfied,
+            _ => Verdict::Open,
+        }
+    }
+
+    /// Whether the run so far, with its last step repeated for ever, satisfies the spec.
+    pub fn holds(&mut self) -> bool {
+        *self.holds.get_or_insert_with(|| {
+            let for_ever = Lasso { prefix: Vec::new(), cycle: vec![self.letter.clone()] };
+            let is_met = |&obligation| self.tableau.formulas().holds_on(obligation, &for_ever);
+            self.spec
+                .states()
+                .iter()
+                .any(|&state| self.tableau.obligations(state).iter().all(is_met))
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! Follows one run of a task: labels in, verdict and subgoal out. Nothing else in ltlc judges a
+//! run or picks a subgoal.
+//!
+//! ```
+//! use ltlc_compiler::alphabet::Letter;
+//! use ltlc_compiler::plan::{Plan, UniformCosts};
+//! use ltlc_compiler::resolve::{Options, Program};
+//! use ltlc_supervisor::{Mode, Supervisor, Verdict};
+//!
+//! let plan = Plan::from(&Program::from_text("!puddle U dock", Options::default()));
+//! let dock = plan.formulas.find_label("dock").unwrap();
+//! let mut supervisor = Supervisor::new(&plan, &plan.tasks[0])?;
+//!
+//! supervisor.observe(&Letter::new(), &mut UniformCosts)?;
+//! assert_eq!(supervisor.subgoal().goal.words("reach", &plan.formulas), "reach dock avoiding puddle & !dock");
+//! supervisor.observe(&Letter::from_iter([dock]), &mut UniformCosts)?;
+//! assert_eq!((supervisor.verdict(), supervisor.subgoal().mode), (Verdict::Satisfied, Mode::Done));
+//! # Ok::<(), ltlc_supervisor::Refusal>(())
+//! ```
+
+mod frontier;
+mod judge;
+mod referee;
+mod steering;
+
+use ltlc_compiler::alphabet::Letter;
+use ltlc_compiler::budget::{Budget, OverBudget};
+use ltlc_compiler::plan::{Costs, NoPlan, Plan, Task};
+
+pub use judge::{Judge, Verdict};
+pub use referee::{Limits, Outcome, Referee};
+pub use steering::{Mode, Subgoal};
+
+use steering::Steering;
+
+/// Why a task cannot be supervised.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    /// No robot can be steered to satisfy it.
+    #[error(transparent)]
+    NoPlan(#[from] NoPlan),
+    /// Its automaton is too large even to follow.
+    #[error(transparent)]
+    TooLarge(#[from] OverBudget),
+}
+
+/// The judge and the guide of one run. A clone made before the first step serves another run, and
+/// starts with all that the original has worked out.
+#[derive(Clone, Debug)]
+pub struct Supervisor {
+    judge: Judge,
+    steering: Steering,
+    /// The letters read so far.
+    observed: u64,
+    hold: u64,
+}
+
+impl Supervisor {
+    /// A supervisor for one of the tasks of `plan`, before the first step.
+    pub fn new(plan: &Plan, task: &Task) -> Result<Supervisor, Refusal> {
+        let mut graph = plan.subgoals(Budget::default());
+        graph.outline(task.formula)??;
+        let judge = Judge::new(plan.tableau(Budget::default()), task.formula)?;
+        if judge.verdict() == Verdict::Violated {
+            return Err(NoPlan::Unsatisfiable.into());
+        }
+        Ok(Supervisor {
+            judge,
+            steering: Steering::new(graph, task.formula)?,
+            observed: 0,
+            hold: 0,
+        })
+    }
+
+    /// Reads the labels of the next step, which must obey the rules and have their implied labels
+    /// filled in. `costs` is asked only when there is a route to choose.
+    pub fn observe(
+        &mut self,
+        letter: &Letter,
+        costs: &mut dyn Costs,
+    ) -> Result<Verdict, OverBudget> {
+        let verdict = self.judge.observe(letter)?;
+        match verdict {
+            Verdict::Open => self.steering.observe(letter, costs)?,
+            Verdict::Satisfied => {
+                self.steering.subgoal = Subgoal { mode: Mode::Done, ..Subgoal::default() }
+            }
+            Verdict::Violated => self.steering.subgoal = Subgoal::default(),
+        }
+        // The first letter comes before any action, and is nobody's doing.
+        self.hold = if self.observed > 0 && self.judge.holds() { self.hold + 1 } else { 0 };
+        self.observed += 1;
+        Ok(verdict)
+    }
+
+    /// Chooses another route if `costs` puts a goal of this one out of reach, or if there was none.
+    pub fn reconsider(&mut self, costs: &mut dyn Costs) -> Result<(), OverBudget> {
+        if self.verdict() == Verdict::Open { self.steering.reconsider(costs) } else { Ok(()) }
+    }
+
+    /// The verdict on the steps so far.
+    pub fn verdict(&self) -> Verdict {
+        self.judge.verdict()
+    }
+
+    /// What the robot is to do now.
+    pub fn subgoal(&self) -> &Subgoal {
+        &self.steering.subgoal
+    }
+
+    /// The trips round the cycle that the route has settled on.
+    pub fn laps(&self) -> u64 {
+        self.steering.laps
+    }
+
+    /// The steps in a row, up to this one, that would satisfy the spec if repeated for ever.
+    pub fn hold(&self) -> u64 {
+        self.hold
+    }
+
+    /// The actions taken so far: one less than the letters read.
+    pub fn steps(&self) -> u64 {
+        self.observed.saturating_sub(1)
+    }
+}
