@@ -5,6 +5,7 @@ mod explain;
 mod fmt;
 mod input;
 mod output;
+mod translate;
 
 use std::io;
 use std::process::ExitCode;
@@ -24,6 +25,7 @@ enum Command {
     Check(check::Arguments),
     Explain(explain::Arguments),
     Fmt(fmt::Arguments),
+    Translate(translate::Arguments),
 }
 
 /// The input has errors, which have been printed. Any other failure is wrong usage, or a command
@@ -37,6 +39,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
         Command::Fmt(arguments) => fmt::run(arguments),
+        Command::Translate(arguments) => translate::run(arguments),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -84,15 +84,26 @@ impl Meter {
     /// Counts work, and fails if the budget has run out.
     pub fn spend(&mut self, work: usize) -> Result<(), OverBudget> {
         self.count(work);
-        self.check_since(0)
+        self.allow_work(0)
     }
 
-    /// Fails if the work since the meter read `start` is a whole budget by itself.
-    pub fn check_since(&self, start: u64) -> Result<(), OverBudget> {
+    /// Fails unless there is room for this much more work.
+    pub fn allow_work(&self, work: u64) -> Result<(), OverBudget> {
+        self.check(self.spent + work)
+    }
+
+    /// Fails if an operation that cannot report an error must be stopped all the same. The margin
+    /// lets the ordinary checks around it fail first, which does no lasting harm.
+    pub fn check_with_margin(&self) -> Result<(), OverBudget> {
+        self.check(self.spent - self.spent / 5)
+    }
+
+    /// Fails if this much work is too much, or if all work is to stop.
+    pub fn check(&self, work: u64) -> Result<(), OverBudget> {
         match (self.broken, &self.budget.cancel) {
             (Some(reason), _) => Err(reason),
             (_, Some(flag)) if flag.load(Ordering::Relaxed) => Err(OverBudget::Cancelled),
-            _ if self.spent - start > self.budget.max_work => Err(OverBudget::Work),
+            _ if work > self.budget.max_work => Err(OverBudget::Work),
             _ => Ok(()),
         }
     }
@@ -106,6 +117,25 @@ impl Meter {
     /// Makes every later check fail.
     pub fn break_down(&mut self, reason: OverBudget) {
         self.broken = Some(reason);
+    }
+}
+
+/// For whatever holds a meter.
+pub(crate) trait Attempt {
+    fn counted_by(&mut self) -> &mut Meter;
+
+    /// Tries something optional on an allowance of its own, and returns nothing if that runs out.
+    fn attempt<T>(
+        &mut self,
+        allowance: u64,
+        task: impl FnOnce(&mut Self) -> Result<T, OverBudget>,
+    ) -> Result<Option<T>, OverBudget> {
+        let meter = self.counted_by();
+        let spent =
+            std::mem::replace(&mut meter.spent, meter.budget.max_work.saturating_sub(allowance));
+        let result = task(self);
+        self.counted_by().spent = spent;
+        self.counted_by().check(0).map(|()| result.ok())
     }
 }
 

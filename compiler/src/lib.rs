@@ -2,17 +2,21 @@
 
 pub mod alphabet;
 pub mod analysis;
+pub mod automaton;
 pub mod budget;
 pub mod diagnostic;
+pub mod emit;
 pub mod explain;
 pub mod format;
 pub mod formula;
 mod ids;
 pub mod limits;
 pub mod plan;
+pub mod reduce;
 pub mod resolve;
 pub mod rewrite;
 pub mod source;
 pub mod syntax;
 pub mod tableau;
+pub mod translate;
 pub mod world;

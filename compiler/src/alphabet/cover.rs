@@ -18,10 +18,9 @@ impl Alphabet {
     /// literal can be left out. Negative literals are chosen only where they are shorter.
     pub fn cover(&mut self, guard: Guard) -> Result<Vec<Cube>, OverBudget> {
         let length = |cubes: &[Cube]| cubes.iter().map(|cube| cube.literals().len()).sum::<usize>();
-        let start = self.meter().spent();
-        let mut best = self.cover_preferring(Prefer::Positive, guard, start)?;
+        let mut best = self.cover_preferring(Prefer::Positive, guard)?;
         if self.is_restricted && length(&best) > 1 {
-            let other = self.cover_preferring(Prefer::Negative, guard, start)?;
+            let other = self.cover_preferring(Prefer::Negative, guard)?;
             if length(&other) < length(&best) {
                 best = other;
             }
@@ -30,18 +29,12 @@ impl Alphabet {
         Ok(best)
     }
 
-    fn cover_preferring(
-        &mut self,
-        prefer: Prefer,
-        guard: Guard,
-        start: u64,
-    ) -> Result<Vec<Cube>, OverBudget> {
+    fn cover_preferring(&mut self, prefer: Prefer, guard: Guard) -> Result<Vec<Cube>, OverBudget> {
         let outside = self.not(guard);
         let (mut cubes, mut uncovered) = (Vec::new(), guard);
         while let Some(letter) = self.pick(uncovered) {
             let literals = self.separate(&letter, outside, prefer);
-            self.meter().count(64 * literals.len());
-            self.meter().check_since(start)?;
+            self.meter().spend(64 * literals.len())?;
             let literals = self.irredundant(literals, self.all(), Self::and, |alphabet, cube| {
                 !alphabet.intersects(cube, outside)
             });

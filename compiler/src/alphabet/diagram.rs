@@ -98,19 +98,19 @@ impl Diagrams {
         self.branch(level, Diagram::FALSE, Diagram::TRUE)
     }
 
-    /// If this alone outruns the budget, the result is arbitrary and the meter breaks down.
+    /// Well past the budget, the result is arbitrary and the meter breaks down.
     pub fn and(&mut self, a: Diagram, b: Diagram) -> Diagram {
         if self.cache.len() <= self.branches.len().min(MAX_CACHE - 1) {
             self.cache = vec![Default::default(); (4 * self.cache.len()).clamp(256, MAX_CACHE)];
         }
-        self.conjoin(a, b, self.meter.spent(), 1)
+        self.conjoin(a, b, 1)
     }
 
     pub fn or(&mut self, a: Diagram, b: Diagram) -> Diagram {
         !self.and(!a, !b)
     }
 
-    fn conjoin(&mut self, a: Diagram, b: Diagram, start: u64, depth: u32) -> Diagram {
+    fn conjoin(&mut self, a: Diagram, b: Diagram, depth: u32) -> Diagram {
         let (a, b) = (a.min(b), a.max(b));
         if a == Diagram::FALSE || a == !b {
             return Diagram::FALSE;
@@ -124,14 +124,13 @@ impl Diagrams {
             return self.cache[slot][2];
         }
         self.meter.count(WORK_PER_STEP);
-        if let Err(reason) = self.meter.check_since(start) {
+        if let Err(reason) = self.meter.check_with_margin() {
             self.meter.break_down(reason);
             return Diagram::FALSE;
         }
         let level = self.top(a).level.min(self.top(b).level);
         let ((a0, a1), (b0, b1)) = (self.cofactors(a, level), self.cofactors(b, level));
-        let mut halves =
-            || (self.conjoin(a0, b0, start, depth + 1), self.conjoin(a1, b1, start, depth + 1));
+        let mut halves = || (self.conjoin(a0, b0, depth + 1), self.conjoin(a1, b1, depth + 1));
         let (low, high) = if depth.is_multiple_of(32) { recurse(halves) } else { halves() };
         let result = self.branch(level, low, high);
         self.cache[slot] = [a, b, result];

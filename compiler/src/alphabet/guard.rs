@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::diagram::{Diagram, Diagrams};
 use super::encoding::{Levels, encode, tabulate};
 use super::{Cube, Letter, Literal, Rules};
-use crate::budget::{Budget, Meter, OverBudget, recurse};
+use crate::budget::{Attempt, Budget, Meter, OverBudget, recurse};
 use crate::formula::{FormulaId, Formulas, LabelId, Node};
 
 /// A set of letters of one [`Alphabet`]. Equal sets are equal guards.
@@ -40,7 +40,7 @@ impl From<Diagram> for Guard {
 
 /// The letters over some labels that obey some rules, and the algebra of sets of them.
 ///
-/// An operation that outruns the budget by itself returns an arbitrary guard. From then on
+/// An operation that goes well past the budget returns an arbitrary guard. From then on
 /// [`check`](Self::check) fails, as does everything that builds automata over this alphabet.
 #[derive(Clone, Debug)]
 pub struct Alphabet {
@@ -70,7 +70,7 @@ impl Alphabet {
 
     /// Fails if some earlier operation was cut short.
     pub fn check(&self) -> Result<(), OverBudget> {
-        self.diagrams.meter.check_since(self.diagrams.meter.spent())
+        self.diagrams.meter.check(0)
     }
 
     /// All work on automata is work on guards, so the alphabet keeps the count.
@@ -264,5 +264,11 @@ impl Alphabet {
             }
         }
         Some(letter)
+    }
+}
+
+impl Attempt for Alphabet {
+    fn counted_by(&mut self) -> &mut Meter {
+        self.meter()
     }
 }

@@ -1,5 +1,6 @@
 //! What can be true at one step: letters, the rules they obey, and sets of them.
 
+mod condition;
 mod cover;
 mod cube;
 mod diagram;
@@ -8,6 +9,7 @@ mod guard;
 mod letter;
 mod rules;
 
+pub use condition::{Condition, Conditions};
 pub use cube::{Cube, Literal};
 pub use guard::{Alphabet, Guard};
 pub use letter::{Lasso, Letter};

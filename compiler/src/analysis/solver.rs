@@ -123,7 +123,7 @@ impl Solver {
 
     /// Counts some work, and what the tableau has done in its last call.
     fn spend(&mut self, work: u64) -> Result<(), OverBudget> {
-        let meter = self.tableau.alphabet_mut().meter();
+        let meter = self.tableau.meter();
         self.work_left = self.work_left.saturating_sub(work + meter.spent());
         meter.restart();
         if self.work_left == 0 { Err(OverBudget::Work) } else { meter.spend(0) }

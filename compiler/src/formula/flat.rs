@@ -32,6 +32,27 @@ pub enum DamagedFormula {
 }
 
 impl Formulas {
+    /// A new store with just one formula, and just its labels, in their order here.
+    pub fn extract(&self, id: FormulaId) -> (Self, FormulaId) {
+        let parts = self.subformulas([id]);
+        let mut store = Self::new();
+        let labels: FxHashMap<_, _> = self
+            .labels_in(id)
+            .into_iter()
+            .map(|label| (label, store.label(self.name(label))))
+            .collect();
+        let mut copies = FxHashMap::with_capacity_and_hasher(parts.len(), Default::default());
+        for part in parts {
+            let node = match *self.node(part) {
+                Node::Label(label) => Node::Label(labels[&label]),
+                Node::NotLabel(label) => Node::NotLabel(labels[&label]),
+                ref node => node.map(|operand| copies[&operand]),
+            };
+            copies.insert(part, store.build(node));
+        }
+        (store, copies[&id])
+    }
+
     /// These formulas as plain data.
     pub fn flatten(&self, roots: &[FormulaId]) -> FlatFormulas {
         let parts = self.subformulas(roots.iter().copied());

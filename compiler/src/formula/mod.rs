@@ -109,16 +109,12 @@ impl Formulas {
         labels
     }
 
-    /// The labels of these formulas, in the order in which the formulas first combine them with
-    /// anything. Labels that are used together end up close together, however they were declared.
-    pub(crate) fn labels_by_use(
-        &self,
-        ids: impl Iterator<Item = FormulaId> + Clone,
-    ) -> Vec<LabelId> {
-        let uses = ids.clone().flat_map(|id| self.node(id).operands()).chain(ids);
-        let labels: IndexSet<_, FxBuildHasher> =
-            uses.filter_map(|id| self.node(id).label()).collect();
-        labels.into_iter().collect()
+    /// Every label, in the order in which formulas first combine it with anything. Labels that are
+    /// used together end up close together, however they were declared.
+    pub(crate) fn labels_by_use(&self) -> Vec<LabelId> {
+        let operands = self.nodes.iter().step_by(2).flat_map(Node::operands);
+        let uses = operands.filter_map(|id| self.node(id).label()).chain(self.labels());
+        IndexSet::<_, FxBuildHasher>::from_iter(uses).into_iter().collect()
     }
 
     fn intern(&mut self, node: Node) -> FormulaId {

@@ -8,6 +8,7 @@
 //!
 //! Each rule is written for one of two dual operators, and serves the other through negation.
 
+mod hoisting;
 mod implication;
 mod junction;
 mod temporal;
@@ -61,12 +62,16 @@ impl Rewriter<'_> {
         let cases = self.formulas.by_cases(id);
         let node = recurse(|| self.node(cases).map(|operand| self.rewrite(operand)));
         let result = self.build(node);
+        let result = self.hoist(result);
         self.rewritten.insert(id, result);
         result
     }
 
     fn build(&mut self, node: Node) -> FormulaId {
-        let Some(fuel) = self.fuel.checked_sub(1) else { return self.formulas.build(node) };
+        let Some(fuel) = self.fuel.checked_sub(1 + node.operands().count()) else {
+            self.fuel = 0;
+            return self.formulas.build(node);
+        };
         self.fuel = fuel;
         recurse(|| match node {
             Node::Or(ref operands) => self.disjunction(operands),

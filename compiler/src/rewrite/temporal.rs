@@ -40,6 +40,16 @@ impl Rewriter<'_> {
                 return self.next(steps, later);
             }
             Node::Always(body) => return self.persistence(body),
+            Node::Or(operands) if self.negated => {
+                // G (a & e) = G a & G e, whose second half is suspendable
+                let (mut parts, others) = self.partition(&operands, Formulas::is_universal);
+                if !parts.is_empty() {
+                    parts.push(self.formulas.or(others));
+                    let parts: Vec<_> =
+                        parts.into_iter().map(|part| self.build(Node::Eventually(part))).collect();
+                    return self.or(parts);
+                }
+            }
             Node::And(operands) => {
                 // F (a & s) = F a & s
                 let (mut suspendable, others) = self.partition(&operands, Formulas::is_suspendable);
@@ -57,9 +67,17 @@ impl Rewriter<'_> {
     /// A simpler formula that comes true at some time exactly if this one does.
     fn goal(&mut self, id: FormulaId) -> FormulaId {
         match self.node(id) {
-            _ if self.formulas.is_suspendable(id) || self.fuel == 0 => id,
             Node::Eventually(b) | Node::Within(_, b) | Node::Until(_, b) => b,
+            _ if self.formulas.is_suspendable(id) || self.fuel == 0 => id,
             Node::StrongRelease(a, b) => self.and([a, b]),
+            Node::WeakUntil(a, b) => {
+                let forever = self.build(Node::Always(a));
+                self.or([forever, b])
+            }
+            Node::Release(a, b) if !self.negated => {
+                let cases = [self.build(Node::Always(b)), self.and([a, b])];
+                self.or(cases)
+            }
             Node::Or(operands) if !self.formulas.is_boolean(id) => {
                 let goals: Vec<_> = operands.iter().map(|&operand| self.goal(operand)).collect();
                 if goals[..] == operands[..] { id } else { self.or(goals) }
@@ -113,6 +131,12 @@ impl Rewriter<'_> {
         if self.implies(!b, a) {
             return self.build(Node::Eventually(b));
         }
+        if self.formulas.is_suspendable(a) {
+            // s U b = b | s & F b
+            let later = self.build(Node::Eventually(b));
+            let waiting = self.and([a, later]);
+            return self.or([b, waiting]);
+        }
         self.waiting(a, b, Node::Until)
     }
 
@@ -146,6 +170,16 @@ impl Rewriter<'_> {
             Node::Until(c, d) if self.implies(c, a) => return self.build(operator(a, d)),
             Node::WeakUntil(c, d) if !strong && self.implies(c, a) => {
                 return self.build(operator(a, d));
+            }
+            Node::Or(operands) => {
+                // a U (b | G a) = a W b
+                let forever = self.formulas.always(a);
+                if operands.contains(&forever) {
+                    let rest = self
+                        .formulas
+                        .or(operands.iter().copied().filter(|&other| other != forever));
+                    return self.build(Node::WeakUntil(a, rest));
+                }
             }
             _ => {}
         }

@@ -58,7 +58,7 @@ impl Tableau {
                     };
                     let together: Vec<_> = operands.iter().filter_map(test).collect();
                     pending.extend(operands.iter().filter(|id| test(id).is_none()));
-                    tests.push(self.alphabet_mut().and_all(together));
+                    tests.push(self.unfolding.alphabet.and_all(together));
                 }
             }
         }
@@ -67,11 +67,12 @@ impl Tableau {
     }
 
     fn guard_where(&mut self, state: StateId, may_defer: &MayDefer) -> Guard {
+        self.begin();
         let gates = self.unfolding.unfold_all(&self.states[state.index()].set);
         let mut done = FxHashMap::default();
         let mut evaluate = |&gate| evaluate(&mut self.unfolding, gate, may_defer, &mut done);
         let guards: Vec<_> = gates.iter().map(&mut evaluate).collect();
-        self.alphabet_mut().and_all(guards)
+        self.unfolding.alphabet.and_all(guards)
     }
 }
 

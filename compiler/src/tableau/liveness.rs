@@ -193,7 +193,7 @@ impl Tableau {
             return Ok(None);
         }
         while visit.terms.is_empty() {
-            let Some(letter) = visit.letters.next(self.alphabet_mut(), turns) else {
+            let Some(letter) = visit.letters.next(&mut self.unfolding.alphabet, turns) else {
                 return Ok(None);
             };
             visit.terms = self.terms_on(visit.state, &letter)?.to_vec();

@@ -13,6 +13,7 @@ mod liveness;
 mod obligations;
 mod terms;
 mod unfolding;
+mod whole;
 mod witness;
 
 use std::sync::Arc;
@@ -20,12 +21,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::alphabet::{Alphabet, Guard, Letter, Rules};
-use crate::budget::{Budget, OverBudget};
+use crate::budget::{Budget, Meter, OverBudget};
 use crate::formula::{FormulaId, Formulas};
 use crate::ids::{IdSet, typed_id};
 use crate::rewrite::simplify;
 use terms::{Term, Terms, product};
-use unfolding::Unfolding;
+use unfolding::{Suspension, Unfolding};
+pub use whole::Explorer;
 
 typed_id! {
     /// A state of a [`Tableau`].
@@ -78,19 +80,14 @@ struct State {
 impl Tableau {
     /// A tableau with no state yet, over all the labels that the store has now.
     pub fn new(formulas: Formulas, rules: &Rules, budget: Budget) -> Self {
-        let used = formulas.labels_by_use((0..2 * formulas.size()).step_by(2).map(FormulaId::new));
-        let labels: Vec<_> = used.into_iter().chain(formulas.labels()).collect();
-        let alphabet = Alphabet::new(&labels, rules, budget);
+        let alphabet = Alphabet::new(&formulas.labels_by_use(), rules, budget);
         Self::over(formulas, alphabet)
     }
 
+    /// A tableau for the formulas of a store whose labels are all in this alphabet.
     pub(crate) fn over(formulas: Formulas, alphabet: Alphabet) -> Self {
-        Self {
-            unfolding: Unfolding::new(formulas, alphabet),
-            states: Vec::new(),
-            of_set: FxHashMap::default(),
-            conflicts: Vec::new(),
-        }
+        let unfolding = Unfolding::new(formulas, alphabet, Suspension::Never);
+        Self { unfolding, states: Vec::new(), of_set: FxHashMap::default(), conflicts: Vec::new() }
     }
 
     /// The store, with the formulas that the tableau has added to it.
@@ -108,13 +105,15 @@ impl Tableau {
         &self.unfolding.alphabet
     }
 
-    /// The alphabet, to compute with guards.
+    /// The alphabet, to compute with guards. Like any other call, this starts a new count of work.
     pub fn alphabet_mut(&mut self) -> &mut Alphabet {
+        self.begin();
         &mut self.unfolding.alphabet
     }
 
     /// The letters in which a Boolean formula is true.
     pub fn guard(&mut self, formula: FormulaId) -> Guard {
+        self.begin();
         self.unfolding.alphabet.of_formula(&self.unfolding.formulas, formula)
     }
 
@@ -153,7 +152,7 @@ impl Tableau {
         let gates = self.unfolding.unfold_all(&self.states[state.index()].set);
         let parts: Result<Vec<_>, _> =
             gates.into_iter().map(|gate| self.unfolding.terms(gate)).collect();
-        let terms = product(self.alphabet_mut(), &parts?)?;
+        let terms = product(&mut self.unfolding.alphabet, &parts?)?;
         let edge = |term: &Term| {
             let Successor { target, postponed } = self.successor(term)?;
             Ok(Edge { guard: term.guard, target, postponed })
@@ -177,7 +176,7 @@ impl Tableau {
             .into_iter()
             .map(|gate| self.unfolding.terms_on(gate, letter, &mut done))
             .collect();
-        product(self.alphabet_mut(), &parts?)
+        product(&mut self.unfolding.alphabet, &parts?)
     }
 
     fn successor(&mut self, term: &Term) -> Result<Successor, OverBudget> {
@@ -208,18 +207,23 @@ impl Tableau {
 
     fn add_state(&mut self, set: IdSet) -> Result<StateId, OverBudget> {
         let state = StateId::new(self.states.len());
-        self.unfolding.alphabet.meter().allow_states(self.states.len() + 1)?;
+        self.meter().allow_states(state.index() + 1)?;
         let obligations = self.unfolding.obligations.formulas(&set).into();
         self.of_set.insert(set.clone(), state);
         self.states.push(State { set, obligations, edges: None, live: None });
         Ok(state)
     }
 
+    /// The count of work since the last call began.
+    pub(crate) fn meter(&mut self) -> &mut Meter {
+        self.unfolding.alphabet.meter()
+    }
+
     fn begin(&mut self) {
-        self.alphabet_mut().meter().restart();
+        self.meter().restart();
     }
 
     fn spend(&mut self, work: usize) -> Result<(), OverBudget> {
-        self.alphabet_mut().meter().spend(work)
+        self.meter().spend(work)
     }
 }

@@ -28,20 +28,31 @@ pub(super) enum Gate {
     Any(SmallVec<[GateId; 4]>),
 }
 
+/// Whether a patrol, such as `G F a & G F b`, is unfolded in the step that brings it up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Suspension {
+    /// It is, so that edges name every goal that is open.
+    Never,
+    /// It waits a step. That changes nothing, and leaves it to a state to unfold as it sees fit.
+    WhereAble,
+}
+
 /// The circuits of all formulas met so far.
 #[derive(Clone, Debug)]
 pub(super) struct Unfolding {
     pub formulas: Formulas,
     pub alphabet: Alphabet,
     pub obligations: Obligations,
+    suspension: Suspension,
     gates: Vec<Gate>,
     of_formula: FxHashMap<FormulaId, GateId>,
     terms: Vec<Option<Terms>>,
 }
 
 impl Unfolding {
-    pub fn new(formulas: Formulas, alphabet: Alphabet) -> Self {
+    pub fn new(formulas: Formulas, alphabet: Alphabet, suspension: Suspension) -> Self {
         Self {
+            suspension,
             formulas,
             alphabet,
             obligations: Obligations::default(),
@@ -77,13 +88,13 @@ impl Unfolding {
         }
         let parts = conjuncts(&mut self.formulas, id);
         if parts != [id] {
-            let parts = parts.into_iter().map(|part| self.unfold(part)).collect();
+            let parts = parts.into_iter().map(|part| self.operand(part)).collect();
             return self.add(Gate::All(parts));
         }
         let node = self.formulas.node(id).clone();
         let later = match node {
             Or(operands) => {
-                let operands = operands.iter().map(|&operand| self.unfold(operand)).collect();
+                let operands = operands.iter().map(|&operand| self.operand(operand)).collect();
                 return self.add(Gate::Any(operands));
             }
             Iff(..) | Xor(..) => {
@@ -109,6 +120,13 @@ impl Unfolding {
             }
             _ => later,
         }
+    }
+
+    fn operand(&mut self, id: FormulaId) -> GateId {
+        let waits = self.suspension == Suspension::WhereAble
+            && self.formulas.is_suspendable(id)
+            && matches!(self.formulas.node(id), Node::Always(_) | Node::And(_));
+        if waits { self.defer(id, &Node::Next(1, id)) } else { self.unfold(id) }
     }
 
     /// The gate that leaves `later` for the next step, on behalf of `node`.
@@ -145,7 +163,7 @@ impl Unfolding {
         now: FormulaId,
         other: GateId,
     ) -> GateId {
-        let now = self.unfold(now);
+        let now = self.operand(now);
         self.add(kind(SmallVec::from_slice(&[now, other])))
     }
 

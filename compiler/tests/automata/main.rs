@@ -3,7 +3,10 @@
 mod alphabet;
 mod formula;
 mod random;
+mod reduce;
+mod referee;
 mod tableau;
+mod translate;
 
 /// Runs a test on a thread with the stack that Rust gives a thread by default.
 fn on_small_stack(test: impl FnOnce() + Send + 'static) {

@@ -1,0 +1,186 @@
+//! `ltlc translate`
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use clap::ValueEnum;
+use ltlc_compiler::budget::Budget;
+use ltlc_compiler::diagnostic::{Diagnostic, quote};
+use ltlc_compiler::emit::Format;
+use ltlc_compiler::resolve::{self, Form, Program, Spec, resolve};
+use ltlc_compiler::source::{FileId, Source, Sources};
+use ltlc_compiler::syntax::formula_lines;
+use ltlc_compiler::translate::{Options, too_large, translate};
+use rayon::prelude::*;
+
+use crate::{Rejected, input, output};
+
+/// How many formulas each thread translates before their automata are printed.
+const BATCH: usize = 64;
+
+/// Translate formulas to automata, with no analysis
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("input").required(true).args(["formula", "file"]))]
+pub struct Arguments {
+    /// One formula
+    #[arg(short, long, allow_hyphen_values = true)]
+    formula: Option<String>,
+    /// A file with a formula on each line or with specs, or `-` for standard input
+    #[arg(short = 'F', long)]
+    file: Option<PathBuf>,
+    /// The format to print
+    #[arg(long, value_enum, default_value = "hoa")]
+    emit: Emit,
+    /// Labels of which at most one holds at a time; may be given several times
+    #[arg(long, value_name = "A,B,C")]
+    exclusive: Vec<String>,
+    /// Take labels and their rules from this world: a built-in name or a .toml file
+    #[arg(long, value_name = "WORLD")]
+    env: Option<String>,
+    /// Translate this many formulas at a time [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    automaton: AutomatonArguments,
+}
+
+/// The flags that choose an automaton.
+#[derive(clap::Args)]
+pub struct AutomatonArguments {
+    /// Give up on an automaton with more states than this
+    #[arg(long, value_name = "N", default_value_t = Budget::DEFAULT_STATES)]
+    max_states: usize,
+}
+
+impl AutomatonArguments {
+    pub fn options(&self) -> Options {
+        Options { budget: Budget::states(self.max_states) }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Emit {
+    /// The Hanoi Omega-Automata format
+    Hoa,
+    /// A never claim for Spin
+    Never,
+    /// A graph for Graphviz
+    Dot,
+}
+
+/// What one formula comes to: text to print, or errors.
+type Outcome = Result<String, (Sources, Vec<Diagnostic>)>;
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let world = arguments.env.as_deref().map(input::world).transpose()?;
+    let source = Arc::new(match &arguments.formula {
+        Some(formula) => Source::new(input::FORMULA_NAME, formula),
+        None => input::source(arguments.file.as_deref())?,
+    });
+    let exclusive: Vec<_> = arguments.exclusive.iter().map(|group| names(group)).collect();
+    let load = |form| {
+        let options = resolve::Options { form, world: world.clone() };
+        let mut program = resolve(source.clone(), options, &input::read_named);
+        // A label that this formula does not use excludes nothing.
+        let labels = |group: &Vec<String>| {
+            group.iter().filter_map(|name| program.formulas.find_label(name)).collect()
+        };
+        program.rules.exclusive.extend(exclusive.iter().map(labels));
+        program
+    };
+    if let Some(group) = exclusive.iter().find(|group| group.len() < 2) {
+        bail!(
+            "`--exclusive` needs two or more labels with commas between, not {}",
+            quote(&group.concat())
+        );
+    }
+
+    let forms = match formula_lines(source.text()) {
+        _ if arguments.formula.is_some() => vec![Form::Formula],
+        Some(lines) => lines.into_iter().map(|(number, bytes)| Form::Line(number, bytes)).collect(),
+        None => {
+            let program = load(Form::File);
+            let declared = output::insist(&program.sources, &program.diagnostics);
+            let named = |spec: &Spec| arguments.write(&program, spec, &spec.name);
+            return print_in_order(&program.specs, arguments.jobs, named).and(declared);
+        }
+    };
+    print_in_order(&forms, arguments.jobs, |form| match load(form.clone()) {
+        program if program.has_errors() => Err((program.sources, program.diagnostics)),
+        program => {
+            let text = |spec: &Spec| program.sources[FileId::MAIN].text()[spec.span.range()].trim();
+            program.specs.iter().map(|spec| arguments.write(&program, spec, text(spec))).collect()
+        }
+    })
+}
+
+impl Arguments {
+    fn write(&self, program: &Program, spec: &Spec, title: &str) -> Outcome {
+        let options = self.automaton.options();
+        let format = match self.emit {
+            Emit::Hoa => Format::Hoa,
+            Emit::Never => Format::Never,
+            Emit::Dot => Format::Dot,
+        };
+        translate(&program.formulas, spec.formula, &program.rules, &options)
+            .and_then(|mut translation| translation.emit(format, title))
+            .map_err(|reason| {
+                (program.sources.clone(), vec![too_large(program, spec, &options, reason)])
+            })
+    }
+}
+
+/// Prints what each item comes to. One item's error does not stop the rest.
+fn print_in_order<T: Sync>(
+    items: &[T],
+    jobs: Option<NonZeroUsize>,
+    work: impl Fn(&T) -> Outcome + Sync,
+) -> Result<()> {
+    let threads = match jobs {
+        _ if items.len() <= 1 => 1,
+        Some(jobs) => jobs.get(),
+        None => std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
+    };
+    let pool = (threads > 1)
+        .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads.min(items.len())).build());
+    let pool = pool.transpose()?;
+    let mut status = Ok(());
+    let mut print = |outcome: Outcome| match outcome {
+        Ok(text) => output::print(text),
+        Err((sources, errors)) => {
+            output::report(&sources, &errors);
+            status = Err(Rejected.into());
+            Ok(())
+        }
+    };
+    match pool {
+        None => items.iter().map(&work).try_for_each(print)?,
+        Some(pool) => {
+            for batch in items.chunks(BATCH.saturating_mul(threads)) {
+                let outcomes: Vec<_> = pool.install(|| batch.par_iter().map(&work).collect());
+                outcomes.into_iter().try_for_each(&mut print)?;
+            }
+        }
+    }
+    status
+}
+
+/// The labels in a list such as `dock, room(0, 2), "door, left"`, as formulas name them.
+fn names(list: &str) -> Vec<String> {
+    let mut names = vec![String::new()];
+    let (mut in_quotes, mut in_brackets) = (false, false);
+    for character in list.chars() {
+        match character {
+            '"' => in_quotes = !in_quotes,
+            ',' if !in_quotes && !in_brackets => names.push(String::new()),
+            _ if !in_quotes && character.is_whitespace() => {}
+            _ => {
+                in_brackets = !in_quotes && (character == '(' || in_brackets && character != ')');
+                names.last_mut().into_iter().for_each(|name| name.push(character));
+            }
+        }
+    }
+    names
+}

@@ -1,0 +1,179 @@
+//! From many marks to one, a component at a time (Babiak et al., 2013).
+//!
+//! A state is copied once for each *level*: the mark that a run is waiting to see paid. Only the
+//! marks that a component needs are counted in it. And since it does not matter at which level a
+//! run enters, only the copies that a run can go on visiting for ever are kept.
+
+use rustc_hash::FxHashMap;
+
+use crate::alphabet::{Alphabet, Guard};
+use crate::automaton::{Automaton, Builder, Components, Edge, State, buchi_mark};
+use crate::budget::OverBudget;
+use crate::ids::IdSet;
+
+/// Several orders of the marks are tried in components with up to this many edges.
+const MAX_EDGES_TO_COMPARE: usize = 2000;
+
+/// A Büchi automaton, with acceptance on edges.
+pub fn degeneralize(
+    mut automaton: Automaton,
+    alphabet: &mut Alphabet,
+) -> Result<Automaton, OverBudget> {
+    if IdSet::union_of(automaton.all_edges().map(|(_, edge)| &edge.owed)).len() <= 1 {
+        automaton.remark(|_, edge| buchi_mark(edge.is_accepting()));
+        return Ok(automaton);
+    }
+    let components = Components::new(&automaton);
+    let mut levels = Levels {
+        automaton: &automaton,
+        components: &components,
+        entry: vec![0; automaton.state_count()],
+    };
+    let orders: Result<Vec<_>, _> =
+        components.all().map(|component| levels.choose_order(component, alphabet)).collect();
+    let orders = orders?;
+
+    let mut builder = Builder::new((0, levels.entry[0]));
+    while let Some((state, level)) = builder.next_state(alphabet)? {
+        let component = components.of(state);
+        for edge in
+            automaton.edges(state).iter().filter(|edge| !components.is_recurrent(state, edge))
+        {
+            builder.edge(edge.guard, (edge.target, levels.entry[edge.target]), buchi_mark(false));
+        }
+        levels.add_edges(&mut builder, (state, level), &orders[component], alphabet);
+    }
+    Ok(builder.finish())
+}
+
+struct Levels<'a> {
+    automaton: &'a Automaton,
+    components: &'a Components,
+    /// The level at which each state is entered from another component.
+    entry: Vec<usize>,
+}
+
+impl Levels<'_> {
+    fn recurrent_edges(&self, state: State) -> impl Iterator<Item = &Edge> {
+        self.automaton
+            .edges(state)
+            .iter()
+            .filter(move |edge| self.components.is_recurrent(state, edge))
+    }
+
+    /// The order in which a component waits for its marks. Sets the entry levels of its states.
+    fn choose_order(
+        &mut self,
+        component: usize,
+        alphabet: &mut Alphabet,
+    ) -> Result<Vec<usize>, OverBudget> {
+        let members = self.components.members(component);
+        let owed: Vec<_> = members
+            .iter()
+            .flat_map(|&state| self.recurrent_edges(state))
+            .map(|edge| &edge.owed)
+            .collect();
+        let edges = owed.len();
+        let marks = needed_marks(owed, alphabet)?;
+        if marks.len() <= 1 {
+            return Ok(marks);
+        }
+        let mut orders = vec![marks.clone()];
+        if members.len() > 1 && edges * marks.len() <= MAX_EDGES_TO_COMPARE {
+            orders = rotations(&marks)
+                .chain(rotations(&Vec::from_iter(marks.iter().rev().copied())))
+                .collect();
+            orders.sort_unstable();
+            orders.dedup();
+        }
+        let mut candidates = Vec::new();
+        for order in orders {
+            let (cost, copies) = self.lasting_copies(members[0], &order, alphabet)?;
+            candidates.push((cost, copies, order));
+        }
+        let (_, copies, order) =
+            candidates.into_iter().min_by_key(|&(cost, ..)| cost).unwrap_or_default();
+        for (state, level) in copies {
+            self.entry[state] = level;
+        }
+        Ok(order)
+    }
+
+    /// The copies in a bottom component of the levelled graph, and an estimate of the states that
+    /// they will make once acceptance is on states.
+    fn lasting_copies(
+        &self,
+        start: State,
+        order: &[usize],
+        alphabet: &mut Alphabet,
+    ) -> Result<(usize, Vec<(State, usize)>), OverBudget> {
+        let mut builder = Builder::new((start, 0));
+        while let Some(copy) = builder.next_state(alphabet)? {
+            self.add_edges(&mut builder, copy, order, alphabet);
+        }
+        let (levelled, copies) = builder.finish_with_keys();
+        let components = Components::new(&levelled);
+        let lasting = components.members(0);
+        let mut entered = vec![[false; 2]; levelled.state_count()];
+        for edge in lasting.iter().flat_map(|&copy| levelled.edges(copy)) {
+            entered[edge.target][usize::from(edge.is_accepting())] = true;
+        }
+        let cost = entered.as_flattened().iter().filter(|&&entered| entered).count();
+        Ok((cost, lasting.iter().map(|&copy| copies[copy]).collect()))
+    }
+
+    /// Adds the edges that stay in the component. Of those to one state, a letter takes only the
+    /// one that gets furthest.
+    fn add_edges(
+        &self,
+        builder: &mut Builder<(State, usize)>,
+        (state, level): (State, usize),
+        order: &[usize],
+        alphabet: &mut Alphabet,
+    ) {
+        let paid = |edge: &Edge| {
+            order[level..].iter().take_while(|&&mark| !edge.owed.contains(mark)).count()
+        };
+        let mut moves: Vec<_> = self
+            .recurrent_edges(state)
+            .map(|edge| (edge.target, level + paid(edge), edge.guard))
+            .collect();
+        moves.sort_unstable_by_key(|&(target, reached, _)| (target, std::cmp::Reverse(reached)));
+        for parallel in moves.chunk_by(|a, b| a.0 == b.0) {
+            let mut taken = Guard::NONE;
+            for &(target, reached, guard) in parallel {
+                let is_round = reached == order.len();
+                let next = (target, if is_round { 0 } else { reached });
+                builder.edge(alphabet.minus(guard, taken), next, buchi_mark(is_round));
+                taken = alphabet.or(taken, guard);
+            }
+        }
+    }
+}
+
+/// The marks that these edges owe, without any that is paid whenever another one is.
+fn needed_marks(mut owed: Vec<&IdSet>, alphabet: &mut Alphabet) -> Result<Vec<usize>, OverBudget> {
+    owed.sort_unstable();
+    owed.dedup();
+    let mut always_with: FxHashMap<usize, IdSet> = FxHashMap::default();
+    for &set in &owed {
+        alphabet.meter().spend(set.len() * set.cost() / 4)?;
+        for mark in set.iter() {
+            always_with
+                .entry(mark)
+                .and_modify(|others| *others = others.intersection(set))
+                .or_insert_with(|| set.clone());
+        }
+    }
+    let mut needed = IdSet::union_of(owed);
+    for mark in needed.clone().iter() {
+        if always_with[&mark].intersection(&needed).len() > 1 {
+            needed = needed.minus(&IdSet::single(mark));
+        }
+    }
+    Ok(needed.iter().collect())
+}
+
+fn rotations(marks: &[usize]) -> impl Iterator<Item = Vec<usize>> {
+    (0..marks.len()).map(|start| [&marks[start..], &marks[..start]].concat())
+}
