@@ -74,12 +74,19 @@ pub struct Source {
     path: PathBuf,
     text: String,
     line_starts: OnceLock<Vec<u32>>,
+    /// The characters before each block of bytes, so that a column on a huge line is quick to find.
+    character_totals: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     /// A source that messages call `path`, and whose imports are relative to it.
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
-        Self { path: path.into(), text: text.into(), line_starts: OnceLock::new() }
+        Self {
+            path: path.into(),
+            text: text.into(),
+            line_starts: OnceLock::new(),
+            character_totals: OnceLock::new(),
+        }
     }
 
     /// The name of the source.
@@ -107,8 +114,26 @@ impl Source {
     /// The line and column of a byte as people count them: from 1, in characters.
     pub fn position(&self, offset: u32) -> (usize, usize) {
         let line = self.line_of(offset);
-        let before = &self.text[self.line(line).start..offset as usize];
-        (line + 1, before.trim_start_matches('\u{feff}').chars().count() + 1)
+        let start = self.line(line).start;
+        let marks = usize::from(offset > 0 && start == 0 && self.text.starts_with('\u{feff}'));
+        (
+            line + 1,
+            self.characters_before(offset as usize) - self.characters_before(start) - marks + 1,
+        )
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        const BLOCK: usize = 1024;
+        let bytes = self.text.as_bytes();
+        let characters = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+        let totals = self.character_totals.get_or_init(|| {
+            let mut totals = vec![0];
+            bytes
+                .chunks(BLOCK)
+                .for_each(|block| totals.push(totals[totals.len() - 1] + characters(block)));
+            totals
+        });
+        totals[offset / BLOCK] + characters(&bytes[offset / BLOCK * BLOCK..offset])
     }
 
     fn line_starts(&self) -> &[u32] {

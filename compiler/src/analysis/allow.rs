@@ -5,6 +5,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Diagnostic, Fix, quote};
+use crate::limits;
 use crate::resolve::{Program, closest};
 use crate::source::{FileId, Source, Span};
 use crate::syntax::{Item, Tree};
@@ -14,16 +15,20 @@ pub(super) fn apply(program: &Program, diagnostics: &mut Vec<Diagnostic>) {
     let (tree, source) = (&program.main().tree, &program.sources[FileId::MAIN]);
     // Each code with the declaration that allows it, or `None` for the whole file.
     let mut allowed = FxHashSet::default();
+    let mut unknown = Vec::new();
     for &comment in &tree.comments {
         let Some((is_for_file, codes)) = directive(source.text(), comment) else { continue };
         let scope = owner(tree, source, comment).map_or(comment, |item| item.span);
         for (name, span) in codes {
             match Code::from_name(name).filter(|code| code.can_be_allowed()) {
                 Some(code) => _ = allowed.insert((code, (!is_for_file).then_some(scope))),
-                None => diagnostics.push(unknown_code(name, span)),
+                None => unknown.push((name, span)),
             }
         }
     }
+    diagnostics.extend(
+        unknown.into_iter().take(limits::ERRORS).map(|(name, span)| unknown_code(name, span)),
+    );
     diagnostics.retain(|Diagnostic { code, span, .. }| {
         let scope = tree.item_at(*span).map(|item| item.span);
         !allowed.contains(&(*code, None)) && !allowed.contains(&(*code, scope))

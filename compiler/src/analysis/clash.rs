@@ -33,8 +33,8 @@ pub(super) fn find(solver: &mut Solver, term: &Term) -> Clash {
     let mut assumptions = solver.assumptions.clone();
     loop {
         let conjuncts = term.conjuncts(within);
-        let mut formulas: Vec<_> =
-            conjuncts.iter().map(|&(part, _)| solver.lower(term, part, &[])).collect();
+        let mut formulas =
+            term.formulas(conjuncts.iter().map(|&(part, _)| part), solver.formulas());
         formulas.append(&mut assumptions);
         let chosen;
         (chosen, clash.is_smallest) = smallest(solver, &formulas, &[]);

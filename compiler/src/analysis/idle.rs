@@ -31,7 +31,7 @@ pub(super) fn find(
         Op::Infix(Infix::And) => term[root].operands.to_vec(),
         _ => vec![root],
     };
-    let written = conjuncts.iter().map(|&part| solver.lower(term, part, &[])).collect::<Vec<_>>();
+    let written = term.formulas(conjuncts.iter().copied(), solver.formulas());
     let mut search = Search {
         solver,
         term,

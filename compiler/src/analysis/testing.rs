@@ -62,13 +62,14 @@ fn failure(program: &Program, test: &Test) -> Diagnostic {
     if test.accepts {
         // Only the numbers of labels matter here, and those are the program's.
         let mut formulas = Formulas::new();
-        let conjuncts = test.term.conjuncts(test.term.root()).into_iter().take(MOST_TRIES);
-        let failing = conjuncts.filter(|&(part, _)| {
-            let formula = test.term.formula(part, &mut formulas);
-            !formulas.holds_on(formula, &test.run)
-        });
+        let conjuncts = test.term.conjuncts(test.term.root());
+        let parts = test
+            .term
+            .formulas(conjuncts.iter().map(|&(part, _)| part).take(MOST_TRIES), &mut formulas);
+        let failing =
+            conjuncts.iter().zip(parts).filter(|&(_, part)| !formulas.holds_on(part, &test.run));
         let mut sites: Vec<_> =
-            failing.map(|(_, site)| test.term[site].span).take(MOST_PARTS).collect();
+            failing.map(|(&(_, site), _)| test.term[site].span).take(MOST_PARTS).collect();
         sites.dedup();
         error = sites
             .into_iter()

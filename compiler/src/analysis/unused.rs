@@ -1,6 +1,7 @@
 //! Atoms, inputs and definitions that nothing uses.
 
 use crate::diagnostic::{Code, Diagnostic, quote};
+use crate::limits;
 use crate::resolve::{Program, Symbol, SymbolKind};
 use crate::source::Span;
 use crate::syntax::{ExprKind, ItemKind};
@@ -37,7 +38,14 @@ pub(super) fn find(program: &Program) -> Vec<Diagnostic> {
             _ => warning.fix(format!("Remove {name}"), [(with_its_line(program, item.span), "")]),
         }
     };
-    program.scope.symbols().map(|(_, symbol)| symbol).filter(is_unused).map(warn).collect()
+    program
+        .scope
+        .symbols()
+        .map(|(_, symbol)| symbol)
+        .filter(is_unused)
+        .take(limits::ERRORS)
+        .map(warn)
+        .collect()
 }
 
 /// The span, with the end of its line if nothing else is on it.

@@ -155,6 +155,16 @@ impl Term {
         self.formula_with(id, &[], formulas)
     }
 
+    /// The formulas of several parts.
+    pub fn formulas(
+        &self,
+        ids: impl IntoIterator<Item = PartId>,
+        formulas: &mut Formulas,
+    ) -> Vec<FormulaId> {
+        let mut lowering = Lowering { term: self, known: vec![None; self.parts.len()], formulas };
+        ids.into_iter().map(|id| lowering.lower(id)).collect()
+    }
+
     /// The formula of a part, with other formulas in place of some of its parts.
     pub fn formula_with(
         &self,
