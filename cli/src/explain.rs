@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::quote;
-use ltlc_compiler::explain::{Example, Moment, bracketed, differences, examples, reading};
+use ltlc_compiler::explain::{
+    Example, Moment, bracketed, differences, examples, plan_in_words, reading,
+};
 use ltlc_compiler::resolve::{Program, Spec};
 use ltlc_compiler::source::Source;
 
@@ -65,7 +67,8 @@ fn explain(program: &Program, spec: &Spec, budget: &Budget, out: &mut String) ->
     }
     let [satisfying, breaking] = examples(program, spec, budget);
     example(out, "satisfies it", &satisfying, "No run satisfies it: it is unsatisfiable.")?;
-    example(out, "breaks it", &breaking, "No run breaks it: it is always true.")
+    example(out, "breaks it", &breaking, "No run breaks it: it is always true.")?;
+    section(out, "Plan", plan_in_words(program, spec, budget))
 }
 
 fn compare(program: &Program, specs: [&Spec; 2], budget: &Budget, out: &mut String) -> fmt::Result {

@@ -19,7 +19,8 @@ pub(super) fn findings(program: &Program, spec: &Spec, findings: &Findings) -> V
         let unchecked = match question {
             Question::Satisfiable => "its meaning, and even whether any run satisfies it, went unchecked",
             Question::AlwaysTrue => "some run satisfies it; the rest went unchecked",
-            Question::Parts => "whether each of its parts has an effect went unchecked",
+            Question::Plan => "whether it has a plan went unchecked",
+Question::Parts => "whether each of its parts has an effect went unchecked",
         };
         writer
             .about(Code::TooLarge, format!("{} is too large to check in full: {unchecked}", writer.name))
@@ -61,7 +62,10 @@ impl Writer<'_> {
                     .help("the spec is kept only by avoiding the trigger: look for a part that forbids it or its response")
             }
             Finding::Idle(part) => self.idle(part),
-            Finding::NothingToDo => self
+            Finding::NoPlan(ref reason) => self.about(Code::NoPlan, format!("{name} has no plan: {reason}"))
+.here("a run can be judged against this, but a robot cannot be steered by it")
+.help("give the robot time, with `F` or `U` in place of `X`"),
+Finding::NothingToDo => self
                 .about(Code::NothingToDo, format!("a robot satisfies {name} by doing nothing"))
                 .here("this holds if the robot stays where it starts")
                 .help("if it should move, add a goal such as `F goal` or `G F place`"),

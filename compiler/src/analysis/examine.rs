@@ -6,6 +6,7 @@ use super::solver::Solver;
 use crate::alphabet::{Cube, Literal};
 use crate::budget::{Budget, OverBudget};
 use crate::formula::FormulaId;
+use crate::plan::NoPlan;
 use crate::resolve::{Op, PartId, Program, Spec, Term};
 use crate::syntax::{Infix, Prefix};
 use crate::world::Scene;
@@ -14,7 +15,7 @@ use crate::world::Scene;
 #[derive(Debug, Default)]
 pub struct Findings {
     pub(super) found: Vec<Finding>,
-    /// The first question that was too large, and why. Those after it were not asked.
+    /// A question that was too large, and why.
     pub(super) unanswered: Option<(Question, OverBudget)>,
 }
 
@@ -32,6 +33,7 @@ pub(super) enum Finding {
     /// The trigger, and the part of the spec's own text that holds its rule.
     DeadTrigger(PartId, PartId),
     Idle(IdlePart),
+    NoPlan(NoPlan),
     NothingToDo,
     Deadline,
 }
@@ -48,6 +50,7 @@ pub(super) enum Ground {
 pub(super) enum Question {
     Satisfiable,
     AlwaysTrue,
+    Plan,
     Parts,
 }
 
@@ -96,11 +99,17 @@ impl Examination<'_> {
         if self.solver.is_possible(&[rest])? && !self.solver.is_possible(&[rest, !self.whole])? {
             self.found.push(Finding::NothingToDo);
         }
+        let plan = self
+            .solver
+            .plan(self.whole)
+            .map(|plan| self.found.extend(plan.err().map(Finding::NoPlan)));
         self.question = Question::Parts;
         let dead_rules = self.dead_triggers()?;
         idle::find(&mut self.solver, &self.term, &dead_rules, |part| {
             self.found.push(Finding::Idle(part))
-        })
+        })?;
+        self.question = Question::Plan;
+        plan
     }
 
     fn ground(&mut self) -> Result<Ground, OverBudget> {

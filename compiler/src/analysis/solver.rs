@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 use crate::alphabet::{Alphabet, Lasso, Rules};
 use crate::budget::{Budget, OverBudget};
 use crate::formula::{FormulaId, Formulas, LabelId};
+use crate::plan::{NoPlan, Outline, Subgoals};
 use crate::resolve::{PartId, Program, Term};
 use crate::tableau::{StateId, Tableau};
 
@@ -103,6 +104,15 @@ impl Solver {
     /// A short run that satisfies all of these, if there is one.
     pub fn run(&mut self, formulas: &[FormulaId]) -> Result<Option<Lasso>, OverBudget> {
         self.ask(formulas, Tableau::lasso)
+    }
+
+    /// A plan for a formula, with the subgoals that it is made of; or why there is none.
+    pub fn plan(
+        &self,
+        formula: FormulaId,
+    ) -> Result<Result<(Subgoals, Outline), NoPlan>, OverBudget> {
+        let mut subgoals = Subgoals::new(self.tableau.clone(), &self.inputs, &self.assumptions);
+        Ok(subgoals.outline(formula)?.map(|outline| (subgoals, outline)))
     }
 
     fn ask<T>(

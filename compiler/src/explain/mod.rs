@@ -13,8 +13,10 @@ use crate::alphabet::{Lasso, Letter};
 use crate::analysis::solver::Solver;
 use crate::budget::{Budget, OverBudget, recurse};
 use crate::formula::FormulaId;
+use crate::plan::{NoPlan, Outline, Subgoals};
 use crate::resolve::{Op, Part, PartId, Program, Spec, Term};
 use crate::syntax::Prefix;
+use crate::syntax::token::spell;
 
 /// A run, as a `test` declaration writes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +37,27 @@ pub fn examples(program: &Program, spec: &Spec, budget: &Budget) -> [Example; 2]
     let (mut solver, [term]) = Solver::new(program, [&spec.term], budget);
     let whole = solver.lower(&term, term.root(), &[]);
     [whole, !whole].map(|formula| example(program, &mut solver, &[formula]))
+}
+
+/// The subgoals by which a robot would satisfy a spec if every place were as near as every other;
+/// or why there are none.
+pub fn plan(
+    program: &Program,
+    spec: &Spec,
+    budget: &Budget,
+) -> Result<Result<(Subgoals, Outline), NoPlan>, OverBudget> {
+    let (mut solver, [term]) = Solver::new(program, [&spec.term], budget);
+    let whole = solver.lower(&term, term.root(), &[]);
+    solver.plan(whole)
+}
+
+/// The same as one sentence.
+pub fn plan_in_words(program: &Program, spec: &Spec, budget: &Budget) -> String {
+    match plan(program, spec, budget) {
+        Ok(Ok((subgoals, outline))) => subgoals.words(&outline.route),
+        Ok(Err(reason)) => format!("none, as {reason}"),
+        Err(reason) => format!("not known, as {reason}"),
+    }
 }
 
 /// A run that satisfies only the first of two specs, and one that satisfies only the second. They
@@ -67,7 +90,7 @@ fn spell_label(program: &Program, name: &str) -> String {
         Some(label) if program.main().tree.is_list && program.world.is_none() => {
             program.formulas.spelling(label).into()
         }
-        _ => crate::syntax::token::spell(name).into(),
+        _ => spell(name).into(),
     }
 }
 

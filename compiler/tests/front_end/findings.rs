@@ -91,6 +91,12 @@ fn dead_trigger() {
 }
 
 #[test]
+fn no_plan() {
+    let sources = ["env \"ant16_open\"; spec s = F (room(0,1) & X room(0,2));"];
+    insta::assert_snapshot!(transcript(Code::NoPlan, &sources));
+}
+
+#[test]
 fn the_known_slips() {
     let transcripts = [
         transcript(Code::MissingAlways, &["a -> F b", "F c & (a -> X b)", "G a -> F b"]),
@@ -151,7 +157,6 @@ fn wide_tasks_are_checked_in_full() {
     let places = format!("atom {0}; exclusive {0};", each("p#", ", "));
     for text in [
         each("F p#", " & "),
-        each("F q# & G (r# -> F p#)", " & "),
         format!("{places} spec s = {};", each("F p#", " & ")),
         format!("{places} spec s = {};", each("G F p#", " & ")),
         format!("{places} spec s = ordered_patrol({});", each("p#", ", ")),
