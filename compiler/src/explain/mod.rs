@@ -6,6 +6,8 @@ mod shortest;
 use std::borrow::Cow;
 use std::fmt;
 
+use rustc_hash::FxHashMap;
+
 pub(crate) use english::demand;
 pub use english::{Moment, Reading, reading};
 
@@ -16,7 +18,7 @@ use crate::formula::FormulaId;
 use crate::plan::{NoPlan, Outline, Subgoals};
 use crate::resolve::{Op, Part, PartId, Program, Spec, Term};
 use crate::syntax::Prefix;
-use crate::syntax::token::spell;
+use crate::syntax::token::{name_text, spell};
 
 /// A run, as a `test` declaration writes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,7 +38,7 @@ pub type Example = Result<Option<Run>, OverBudget>;
 pub fn examples(program: &Program, spec: &Spec, budget: &Budget) -> [Example; 2] {
     let (mut solver, [term]) = Solver::new(program, [&spec.term], budget);
     let whole = solver.lower(&term, term.root(), &[]);
-    [whole, !whole].map(|formula| example(program, &mut solver, &[formula]))
+    [whole, !whole].map(|formula| example(program, spec, &mut solver, &[formula]))
 }
 
 /// The subgoals by which a robot would satisfy a spec if every place were as near as every other;
@@ -65,24 +67,37 @@ pub fn plan_in_words(program: &Program, spec: &Spec, budget: &Budget) -> String 
 pub fn differences(program: &Program, specs: [&Spec; 2], budget: &Budget) -> [Example; 2] {
     let (mut solver, terms) = Solver::new(program, specs.map(|spec| &spec.term), budget);
     let [a, b] = terms.map(|term| solver.lower(&term, term.root(), &[]));
-    [[a, !b], [b, !a]].map(|formulas| example(program, &mut solver, &formulas))
+    [[a, !b], [b, !a]].map(|formulas| example(program, specs[0], &mut solver, &formulas))
 }
 
-fn example(program: &Program, solver: &mut Solver, formulas: &[FormulaId]) -> Example {
+fn example(program: &Program, spec: &Spec, solver: &mut Solver, formulas: &[FormulaId]) -> Example {
     let all = [formulas, &solver.assumptions].concat();
     let formula = solver.formulas().and(all);
     let Some((Lasso { prefix, cycle }, is_shortest)) = shortest::find(solver, formula)? else {
         return Ok(None);
     };
-    let names = &*solver.formulas();
-    let step = |letter: &Letter| {
-        letter.labels().map(|label| spell_label(program, names.name(label))).collect()
+    let (names, aliases) = (&*solver.formulas(), aliases(program, &spec.term));
+    let spelling = |name| {
+        aliases.get(name).map_or_else(|| spell_label(program, name), |&alias| alias.to_owned())
     };
+    let step = |letter: &Letter| letter.labels().map(|label| spelling(names.name(label))).collect();
     Ok(Some(Run {
         prefix: prefix.iter().map(step).collect(),
         cycle: cycle.iter().map(step).collect(),
         is_shortest,
     }))
+}
+
+/// For each label that a term calls by the name of an atom, that name as it is written.
+fn aliases<'a>(program: &'a Program, term: &Term) -> FxHashMap<&'a str, &'a str> {
+    let alias = |(_, part): (_, &Part)| {
+        let (Op::Name, Op::Label(label)) = (part.op, term[*part.operands.first()?].op) else {
+            return None;
+        };
+        let written = program.sources.text(part.span);
+        program.scope.value(&name_text(written)).map(|_| (program.formulas.name(label), written))
+    };
+    term.parts().filter_map(alias).collect()
 }
 
 fn spell_label(program: &Program, name: &str) -> String {

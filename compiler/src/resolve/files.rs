@@ -57,7 +57,7 @@ pub enum WorldProblem {
         help: String,
     },
     /// Its file has a mistake.
-    Invalid(Source, WorldError),
+    Invalid(Box<Source>, WorldError),
 }
 
 impl WorldProblem {
@@ -73,7 +73,7 @@ impl WorldProblem {
                     ..text.ceil_char_boundary(error.span.end);
                 Diagnostic::new(
                     Code::BadWorld,
-                    Span::new(sources.add(source), bytes),
+                    Span::new(sources.add(*source), bytes),
                     error.message,
                 )
             }
@@ -94,7 +94,7 @@ pub fn find_world(name: &str, folder: &Path, loader: Loader) -> Result<World, Wo
     });
     match text {
         Ok(text) => World::parse(name, &text)
-            .map_err(|error| WorldProblem::Invalid(Source::new(path, text), error)),
+            .map_err(|error| WorldProblem::Invalid(Source::new(path, text).into(), error)),
         Err(error) if error.kind() == io::ErrorKind::NotFound && path.extension().is_none() => {
             Err(WorldProblem::Missing {
                 message: format!("there is no world called {}", quote(name)),

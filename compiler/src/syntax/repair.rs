@@ -59,7 +59,8 @@ pub(super) fn stray(token: Token, text: &str) -> Diagnostic {
         _ if written.starts_with(['\'', '‘', '’']) => {
             error("single quotes mean nothing here".into()).help("put the name in double quotes: `\"door 3\"`")
         }
-        (Kind::Semicolon, _) => error("a formula on its own has no `;`".into()).help("remove it"),
+        _ if written.starts_with("\x1b[") => error("this is a terminal's colour code".into()).help("remove it; it came with text that was copied from a terminal"),
+(Kind::Semicolon, _) => error("a formula on its own has no `;`".into()).help("remove it"),
         (_, "-" | "." | "+" | "*" | "/") => error(format!("`{written}` is not an operator"))
             .help("`!` is \"not\", `&` is \"and\", `|` is \"or\"; a name with other characters goes in quotes: `\"door-3\"`"),
         _ if written.starts_with('\\') => error(format!("{} is not an operator", quote(written)))

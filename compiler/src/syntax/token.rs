@@ -98,8 +98,9 @@ pub enum Kind {
     Prefixes,
     /// LaTeX that only changes the look, such as `\left`, which [`tokens`] leaves out.
     Layout,
-    /// Text that is no token. A name in single quotes is one mistake, not several.
+    /// Text that is no token. A name in single quotes, or a colour code, is one mistake.
     #[regex(r"['‘][a-zA-Z0-9_ ]+['’]")]
+    #[regex(r"\x1b\[[0-9;]*m")]
     Invalid,
     /// What stands in for an operand after its error has been reported.
     Missing,
