@@ -43,6 +43,8 @@ pub struct Subgoal {
     pub goal: Arc<Goal>,
     /// Whether it will have to stay there, and so should arrive slowly.
     pub stay: bool,
+    /// Whether `reach` has to hold at the very next step, because the world has left no time.
+    pub is_urgent: bool,
     /// The goals that come next, as far as they are planned.
     pub ahead: Vec<Arc<Goal>>,
     /// In [`Mode::Wait`], the inputs that are waited for.
@@ -143,6 +145,7 @@ impl Steering {
     fn follow(&mut self, letter: &Letter) -> Followed {
         let Some(mut route) = self.route.take() else { return Followed::Lost };
         let next = self.graph.get(*route.prefix.first().unwrap_or(&route.cycle[0]));
+        let was_off_cycle = self.lap.0 == 0;
         let followed = match route.settling.steps {
             1.. if self.contains(route.settling.allowed, letter) => {
                 route.settling.steps -= 1;
@@ -170,7 +173,12 @@ impl Steering {
                 }
                 Followed::Moved
             }
-            0 if self.contains(next.waiting, letter) => Followed::Waited,
+            0 if self.contains(next.waiting, letter) => {
+                if (self.lap.0, self.laps) == (0, 0) {
+                    self.join_cycle(&mut route, letter);
+                }
+                if self.lap.0 == 1 && was_off_cycle { Followed::Moved } else { Followed::Waited }
+            }
             _ => return Followed::Lost,
         };
         self.route = Some(route);
@@ -189,8 +197,12 @@ impl Steering {
     /// On coming to the cycle, counts the goal of it that the robot is already in.
     fn join_cycle(&mut self, route: &mut Route, letter: &Letter) {
         self.lap = (0, false);
-        if let ([], &[first, .., last]) = (&route.prefix[..], &route.cycle[..]) {
-            if self.graph.is_loop(first) && self.contains(self.graph.get(first).guard, letter) {
+        if let ([], &[_, .., last]) = (&route.prefix[..], &route.cycle[..]) {
+            // Moves that leave the automaton where it is can as well be made later.
+            let mut loops = route.cycle.iter().take_while(|&&id| self.graph.is_loop(id));
+            if let Some(met) = loops.position(|&id| self.contains(self.graph.get(id).guard, letter))
+            {
+                route.cycle.rotate_left(met);
                 self.go_round(route);
             } else if self.contains(self.graph.get(last).guard, letter) {
                 self.lap.0 = 1;
@@ -292,7 +304,7 @@ impl Steering {
                 .filter(|_| !ends_here)
                 .map(|later| later.goal.clone())
                 .collect(),
-            until: Vec::new(),
+            ..Subgoal::default()
         };
 
         let scope = self.graph.scope_of(letter);
@@ -319,7 +331,7 @@ impl Steering {
                 until: subgoal.until,
                 ..Subgoal::default()
             };
-        } else if route.settling.steps > 0 && self.contains(open, &next.letter) {
+        } else if route.settling.steps > 0 && open != allowed && self.contains(open, &next.letter) {
             subgoal.goal = Arc::new(self.graph.goal(open, &next.letter, allowed)?);
         } else if route.settling.steps > 0 {
             let goal = Arc::new(self.graph.goal(allowed, letter, allowed)?);
@@ -344,7 +356,12 @@ impl Steering {
             let then = after(&mut self.graph.tableau, &states, &escape)?;
             if self.graph.route(&then, &escape, &[], costs)?.is_some() {
                 let goal = Arc::new(self.graph.goal(viable, &escape, all)?);
-                return Ok(Subgoal { mode: Mode::Reach, goal, ..Subgoal::default() });
+                return Ok(Subgoal {
+                    mode: Mode::Reach,
+                    goal,
+                    is_urgent: true,
+                    ..Subgoal::default()
+                });
             }
         }
         let goal = Arc::new(self.graph.goal(viable, letter, viable)?);

@@ -33,17 +33,39 @@ impl Alphabet {
         let outside = self.not(guard);
         let (mut cubes, mut uncovered) = (Vec::new(), guard);
         while let Some(letter) = self.pick(uncovered) {
-            let literals = self.separate(&letter, outside, prefer);
-            self.meter().spend(64 * literals.len())?;
-            let literals = self.irredundant(literals, self.all(), Self::and, |alphabet, cube| {
-                !alphabet.intersects(cube, outside)
-            });
-            let covered = self.and_all(literals.iter().map(|&(_, guard)| guard));
+            let (cube, covered) = self.grow(&letter, outside, prefer)?;
             uncovered = self.minus(uncovered, covered);
-            cubes.push((literals.into_iter().map(|(literal, _)| literal).collect(), covered));
+            cubes.push((cube, covered));
         }
         let cubes = self.irredundant(cubes, Guard::NONE, Self::or, |_, union| union == guard);
         Ok(cubes.into_iter().map(|(cube, _)| cube).collect())
+    }
+
+    /// One short cube within the guard that holds `letter`, which must be one of the guard's.
+    pub fn cube_around(&mut self, guard: Guard, letter: &Letter) -> Result<Cube, OverBudget> {
+        let outside = self.not(guard);
+        let (positive, of_positive) = self.grow(letter, outside, Prefer::Positive)?;
+        let (negative, of_negative) = self.grow(letter, outside, Prefer::Negative)?;
+        let is_wider = of_positive != of_negative && self.implies(of_positive, of_negative);
+        let is_better =
+            negative.literals().len() < positive.literals().len() + usize::from(is_wider);
+        Ok(if is_better { negative } else { positive })
+    }
+
+    /// A cube that holds `letter` and nothing of `outside`, with no literal to spare, and its guard.
+    fn grow(
+        &mut self,
+        letter: &Letter,
+        outside: Guard,
+        prefer: Prefer,
+    ) -> Result<(Cube, Guard), OverBudget> {
+        let literals = self.separate(letter, outside, prefer);
+        self.meter().spend(64 * literals.len())?;
+        let literals = self.irredundant(literals, self.all(), Self::and, |alphabet, cube| {
+            !alphabet.intersects(cube, outside)
+        });
+        let covered = self.and_all(literals.iter().map(|&(_, guard)| guard));
+        Ok((literals.into_iter().map(|(literal, _)| literal).collect(), covered))
     }
 
     /// Literals of `letter` that together rule out all of `outside`, the least preferred last.

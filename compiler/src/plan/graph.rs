@@ -130,6 +130,11 @@ impl Subgoals {
         }
     }
 
+    /// Fails if `moves` moves are more than the budget allows. One costs as much as several states.
+    pub(super) fn afford(&mut self, moves: usize) -> Result<(), OverBudget> {
+        self.tableau.alphabet_mut().meter().allow_states(5 * moves).or(Err(OverBudget::Work))
+    }
+
     /// A move of this graph.
     pub fn get(&self, id: MoveId) -> &Move {
         &self.graph[id]
@@ -167,10 +172,13 @@ impl Subgoals {
         let scope = self.scope_of(letter);
         let alphabet = self.tableau.alphabet_mut();
         let (wanted, forbidden) = (alphabet.and(scope, guard), alphabet.minus(self.scope, allowed));
-        let (wanted, forbidden) = (self.cover(wanted)?, self.cover(forbidden)?);
-        let reach = wanted.iter().find(|cube| cube.contains(letter));
+        let reach = alphabet
+            .contains(wanted, letter)
+            .then(|| alphabet.cube_around(wanted, letter))
+            .transpose()?;
+        let forbidden = self.cover(forbidden)?;
         Ok(Goal {
-            reach: reach.map(|cube| self.part(cube, false)).unwrap_or_default(),
+            reach: reach.map(|cube| self.part(&cube, false)).unwrap_or_default(),
             avoid: forbidden.iter().map(|cube| self.part(cube, false)).collect(),
         })
     }
@@ -204,9 +212,20 @@ impl Subgoals {
         *self.waiting.entry(state).or_insert_with(|| self.tableau.guard_into(state, state, None))
     }
 
-    fn can_wait(&mut self, state: StateId, letter: &Letter) -> bool {
+    fn can_wait(&mut self, state: StateId, letter: &Letter) -> Result<bool, OverBudget> {
         let waiting = self.waiting(state);
-        self.tableau.alphabet().contains(waiting, letter)
+        if !self.tableau.alphabet().contains(waiting, letter) {
+            return Ok(false);
+        }
+        // `G[0,9] a` could be kept up for ever, but is better left to run out.
+        let is_window =
+            |&part: &FormulaId| matches!(self.tableau.formulas().node(part), Node::Throughout(..));
+        Ok(!self.tableau.obligations(state).iter().any(is_window)
+            || self
+                .tableau
+                .step(state, letter)?
+                .iter()
+                .any(|step| self.tableau.asks_no_more(state, step.target)))
     }
 
     /// The nodes that a run in `state`, having just read `letter`, comes to by reading it again.
@@ -215,7 +234,7 @@ impl Subgoals {
         state: StateId,
         letter: &Letter,
     ) -> Result<Vec<(NodeIndex, Settling)>, OverBudget> {
-        if self.can_wait(state, letter) {
+        if self.can_wait(state, letter)? {
             let allowed = self.tableau.alphabet().all();
             return Ok(vec![(self.node(state), Settling { steps: 0, allowed })]);
         }
@@ -261,7 +280,7 @@ impl Subgoals {
                     continue;
                 }
                 to.postponed = Some(postponed);
-                if self.can_wait(to.state, letter) {
+                if self.can_wait(to.state, letter)? {
                     let waiting = self.waiting(to.state);
                     to.settling.allowed =
                         self.tableau.alphabet_mut().and(to.settling.allowed, waiting);

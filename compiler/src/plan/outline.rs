@@ -71,6 +71,7 @@ impl Subgoals {
                 {
                     return Ok(Ok(Outline { first, route }));
                 }
+                self.afford(self.graph.edge_count())?;
                 if self.cliff.is_none() {
                     // No move reads the first letter, so none has met a cliff right after it.
                     self.landings(start, &first)?;

@@ -20,10 +20,8 @@ const UNIT: f64 = 1e6;
 const DEAREST: f64 = 1e7;
 /// What waiting for the inputs costs: more than any way round it.
 const WAITING: u64 = 1 << 48;
-/// The most moves that one look may examine.
-const MAX_MOVES: usize = 3_000_000;
-/// The most moves that it may add to the graph.
-const MAX_NEW_MOVES: usize = 200_000;
+/// Examining a move costs a small share of what making it does.
+const EXAMINED_PER_MADE: usize = 16;
 
 /// The eventualities that no move has seen to since the lap began; all of them, if none was made.
 pub(super) type Owed = Option<Arc<[FormulaId]>>;
@@ -42,22 +40,22 @@ pub(super) struct Search<'a> {
     letter: &'a Letter,
     known: FxHashMap<(Option<usize>, usize), Option<u64>>,
     examined: usize,
-    edge_limit: usize,
+    /// The moves that the graph had when the search began.
+    made_before: usize,
 }
 
 impl<'a> Search<'a> {
     pub fn new(graph: &'a mut Subgoals, letter: &'a Letter, costs: &'a mut dyn Costs) -> Self {
-        let edge_limit = graph.graph.edge_count() + MAX_NEW_MOVES;
+        let made_before = graph.graph.edge_count();
         let known = FxHashMap::default();
-        Search { graph, breadth: Breadth::Plain, costs, letter, known, examined: 0, edge_limit }
+        Search { graph, breadth: Breadth::Plain, costs, letter, known, examined: 0, made_before }
     }
 
     pub fn moves(&mut self, node: NodeIndex) -> Result<Arc<[MoveId]>, OverBudget> {
         let moves = self.graph.moves(node, self.breadth)?;
         self.examined += moves.len();
-        if self.examined > MAX_MOVES || self.graph.graph.edge_count() > self.edge_limit {
-            return Err(OverBudget::Work);
-        }
+        let made = self.graph.graph.edge_count() - self.made_before;
+        self.graph.afford(made + self.examined / EXAMINED_PER_MADE)?;
         Ok(moves)
     }
 

@@ -10,7 +10,7 @@ use super::unfolding::{Gate, GateId, Unfolding};
 use super::{StateId, Tableau};
 use crate::alphabet::Guard;
 use crate::budget::recurse;
-use crate::formula::FormulaId;
+use crate::formula::{FormulaId, Node};
 use crate::ids::IdSet;
 
 impl Tableau {
@@ -23,7 +23,7 @@ impl Tableau {
         target: StateId,
         postponed: Option<&[FormulaId]>,
     ) -> Guard {
-        let target = self.states[target.index()].set.clone();
+        let target = closure(&self.unfolding, &self.states[target.index()].set);
         self.guard_where(source, &|unfolding, term| {
             let formula = |index| unfolding.obligations.formula(index);
             let may_wait = |index| postponed.is_none_or(|list| list.contains(&formula(index)));
@@ -33,7 +33,8 @@ impl Tableau {
 
     /// Whether every obligation of `state` is one of `other`'s, or follows at sight from them.
     pub fn asks_no_more(&self, state: StateId, other: StateId) -> bool {
-        is_within(&self.unfolding, &self.states[state.index()].set, &self.states[other.index()].set)
+        let other = closure(&self.unfolding, &self.states[other.index()].set);
+        is_within(&self.unfolding, &self.states[state.index()].set, &other)
     }
 
     /// The letters on which a state has any edge.
@@ -76,10 +77,23 @@ impl Tableau {
     }
 }
 
-/// Whether adding `set` to the obligations of a state leaves that state the same.
-fn is_within(unfolding: &Unfolding, set: &IdSet, state: &IdSet) -> bool {
-    set.is_subset(state)
-        || unfolding.obligations.essential(&unfolding.formulas, &state.union(set)) == *state
+/// A state's obligations, with those that they bring up.
+fn closure(unfolding: &Unfolding, state: &IdSet) -> IdSet {
+    state.union(&unfolding.obligations.brought_up_by(state))
+}
+
+/// Whether `set` adds nothing to the `closed` obligations of a state but laxer deadlines.
+fn is_within(
+    Unfolding { formulas, obligations, .. }: &Unfolding,
+    set: &IdSet,
+    closed: &IdSet,
+) -> bool {
+    let is_window = |index| {
+        matches!(formulas.node(obligations.formula(index)), Node::Within(..) | Node::Throughout(..))
+    };
+    set.is_subset(closed)
+        || set.minus(closed).iter().all(is_window)
+            && obligations.essential(formulas, &closed.union(set)).is_subset(closed)
 }
 
 type MayDefer<'a> = dyn Fn(&Unfolding, &Term) -> bool + 'a;

@@ -78,7 +78,7 @@ impl Obligations {
             .collect()
     }
 
-    fn brought_up_by(&self, set: &IdSet) -> IdSet {
+    pub fn brought_up_by(&self, set: &IdSet) -> IdSet {
         IdSet::union_of(set.iter().map(|index| &self.brought_up[index]))
     }
 }

@@ -55,6 +55,15 @@ pub enum Scene {
 }
 
 impl Scene {
+    /// The maze, if it is one.
+    pub fn as_maze(&self) -> Option<&Maze> {
+        if let Scene::Maze(maze) = self { Some(maze) } else { None }
+    }
+
+    /// The zones, if it has them.
+    pub fn as_zones(&self) -> Option<&Zones> {
+        if let Scene::Zones(zones) = self { Some(zones) } else { None }
+    }
     /// The robot that lives in this kind of scene.
     pub fn robot(&self) -> &'static str {
         match self {

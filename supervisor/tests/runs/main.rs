@@ -1,0 +1,66 @@
+//! The supervisor, driven by robots that only produce labels.
+
+mod inputs;
+mod judging;
+mod obedience;
+mod routes;
+
+use ltlc_compiler::alphabet::{Cube, Letter};
+use ltlc_compiler::plan::{Costs, Goal, Plan, UniformCosts};
+use ltlc_compiler::resolve::{Options, Program};
+use ltlc_supervisor::{Mode, Supervisor, Verdict};
+
+fn plan(source: &str) -> Plan {
+    let program = Program::from_text(source, Options::default());
+    assert!(!program.has_errors(), "{source}: {:?}", program.diagnostics);
+    Plan::from(&program)
+}
+
+/// The first spec of a source, fed with labels by name.
+struct Run<C = UniformCosts> {
+    plan: Plan,
+    supervisor: Supervisor,
+    costs: C,
+}
+
+impl Run {
+    fn new(source: &str) -> Run {
+        Run::with_costs(source, |_| UniformCosts)
+    }
+}
+
+impl<C: Costs> Run<C> {
+    fn with_costs(source: &str, costs: impl FnOnce(&Plan) -> C) -> Run<C> {
+        let plan = plan(source);
+        Run {
+            supervisor: Supervisor::new(&plan, &plan.tasks[0]).unwrap(),
+            costs: costs(&plan),
+            plan,
+        }
+    }
+
+    /// Takes steps written as `a b+c -`: a word a step, and `-` for one with no label.
+    fn feed(&mut self, steps: &str) -> Verdict {
+        for step in steps.split_whitespace() {
+            let names = step.split('+').filter(|name| *name != "-");
+            let mut letter: Letter =
+                names.map(|name| self.plan.formulas.find_label(name).unwrap()).collect();
+            self.plan.rules.fill_in(&mut letter);
+            self.supervisor.observe(&letter, &mut self.costs).unwrap();
+        }
+        self.supervisor.verdict()
+    }
+
+    /// The subgoal after `steps`, in words.
+    fn after(&mut self, steps: &str) -> String {
+        self.feed(steps);
+        let (subgoal, formulas) = (self.supervisor.subgoal(), &self.plan.formulas);
+        let until = subgoal.until.iter().map(|cube: &Cube| {
+            Goal { reach: cube.clone(), avoid: Vec::new() }.words(" until", formulas)
+        });
+        match subgoal.mode {
+            Mode::Done | Mode::Stuck => format!("{:?}", subgoal.mode),
+            mode => subgoal.goal.words(&format!("{mode:?}"), formulas) + &until.collect::<String>(),
+        }
+    }
+}
