@@ -51,19 +51,30 @@ pub fn for_each(files: &[PathBuf], command: impl Fn(Option<&Path>) -> Result<()>
 pub fn select(program: &mut Program, spec: Option<&str>) -> Result<()> {
     let Some(name) = spec else { return Ok(()) };
     // A spec with an error is left out of the program, and its error says more than this would.
-    if program.spec(name).is_none() && !program.has_errors() {
-        let file = program.sources[FileId::MAIN].path().display();
-        let names = || program.specs.iter().map(|spec| spec.name.as_str());
-        let hint = match closest(name, names()) {
-            Some(close) => format!("did you mean {}?", quote(close)),
-            None if program.specs.is_empty() => "it has none".into(),
-            None => format!("it has {}", some_of(names().map(quote))),
-        };
-        bail!("{file} has no spec called {}; {hint}", quote(name));
+    if !program.has_errors() {
+        let names = program.specs.iter().map(|spec| spec.name.as_str());
+        check_spec_name(program.sources[FileId::MAIN].path(), name, names)?;
     }
     program.specs.retain(|spec| spec.name == name);
     program.tests.retain(|test| test.spec == name);
     Ok(())
+}
+
+/// Fails unless `name` is among the `names` of the specs in `file`.
+pub fn check_spec_name<'a>(
+    file: &Path,
+    name: &str,
+    names: impl ExactSizeIterator<Item = &'a str> + Clone,
+) -> Result<()> {
+    if names.clone().any(|known| known == name) {
+        return Ok(());
+    }
+    let hint = match closest(name, names.clone()) {
+        Some(close) => format!("did you mean {}?", quote(close)),
+        None if names.len() == 0 => "it has none".into(),
+        None => format!("it has {}", some_of(names.map(quote))),
+    };
+    bail!("{} has no spec called {}; {hint}", file.display(), quote(name))
 }
 
 /// The source in a file, in standard input for `-`, or in the folder's only `.ltl` file.

@@ -1,0 +1,139 @@
+//! `ltlc compile`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use ltlc_compiler::budget::Budget;
+use ltlc_compiler::diagnostic::{abridge, count};
+use ltlc_compiler::emit::Format;
+use ltlc_compiler::plan::{Plan, Summary};
+use ltlc_compiler::resolve::{Program, Spec};
+use ltlc_compiler::source::FileId;
+use ltlc_compiler::translate::{Options, too_large, translate};
+use rayon::prelude::*;
+
+use crate::plans::{self, Need};
+use crate::translate::AutomatonArguments;
+use crate::{Rejected, output};
+
+/// A plan file leaves out an automaton with more states than this, or with more text.
+const MAX_STORED_STATES: usize = 10_000;
+const MAX_STORED_BYTES: usize = 1 << 20;
+
+/// Turn a source into a plan, or into automata
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ltlc compile task.ltl
+  ltlc compile task.ltl --spec patrol --emit dot | dot -Tpng -o patrol.png")]
+pub struct Arguments {
+    /// The source [default: the folder's only .ltl file]
+    file: Option<PathBuf>,
+    /// Compile only this spec
+    #[arg(long, value_name = "NAME")]
+    spec: Option<String>,
+    /// The world, in place of the file's `env`
+    #[arg(long, value_name = "WORLD")]
+    env: Option<String>,
+    /// What to write
+    #[arg(long, value_enum, default_value = "plan")]
+    emit: Emit,
+    /// Where to write it, or `-` [default: FILE.plan.json for a plan, else standard output]
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    automaton: AutomatonArguments,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Emit {
+    /// A plan file, which `exec` runs without its source
+    Plan,
+    /// The Hanoi Omega-Automata format
+    Hoa,
+    /// A never claim for Spin
+    Never,
+    /// A graph for Graphviz
+    Dot,
+}
+
+pub fn run(Arguments { file, spec, env, emit, output, automaton }: Arguments) -> Result<()> {
+    let program =
+        plans::checked(file.as_deref(), None, env.as_deref(), spec.as_deref(), Need::Meaning)?;
+    let source = program.sources[FileId::MAIN].path();
+    let is_source = |path: &PathBuf| {
+        path.canonicalize().is_ok_and(|path| source.canonicalize().is_ok_and(|s| s == path))
+    };
+    ensure!(
+        !output.as_ref().is_some_and(is_source),
+        "`-o` names the source itself; give another file"
+    );
+    let options = automaton.options();
+    let format = match emit {
+        Emit::Hoa => Format::Hoa,
+        Emit::Never => Format::Never,
+        Emit::Dot => Format::Dot,
+        Emit::Plan => {
+            let is_stdin = file.as_deref() == Some(Path::new("-"));
+            let beside = || if is_stdin { "-".into() } else { source.with_extension("plan.json") };
+            return write_plan(&program, &options, &output.unwrap_or_else(beside));
+        }
+    };
+    let automaton = |spec: &Spec| {
+        translate(&program.formulas, spec.formula, &program.rules, &options)
+            .and_then(|mut translation| translation.emit(format, &spec.name))
+            .map_err(|reason| {
+                output::report(&program.sources, &[too_large(&program, spec, &options, reason)])
+            })
+    };
+    let text: String =
+        program.specs.iter().map(automaton).collect::<Result<_, ()>>().or(Err(Rejected))?;
+    write(output.as_deref().unwrap_or(Path::new("-")), &text)
+}
+
+fn write(path: &Path, text: &str) -> Result<()> {
+    if path == Path::new("-") { output::print(text) } else { output::write_file(path, text) }
+}
+
+fn write_plan(program: &Program, options: &Options, path: &Path) -> Result<()> {
+    let plan = Plan::from(program);
+    let stored = Options {
+        budget: Budget::states(options.budget.max_states.min(MAX_STORED_STATES)),
+        ..options.clone()
+    };
+    let (lines, summaries): (Vec<String>, Vec<Summary>) =
+        program.specs.par_iter().map(|spec| summarise(&plan, spec, &stored)).unzip();
+    write(path, &plan.to_json(summaries))?;
+    if path != Path::new("-") {
+        output::print(format_args!("{}wrote {}\n", lines.concat(), path.display()))?;
+    }
+    Ok(())
+}
+
+/// A spec's size and route in words, and what the plan file says of it.
+fn summarise(plan: &Plan, spec: &Spec, options: &Options) -> (String, Summary) {
+    let mut summary = Summary::default();
+    let size = match translate(&plan.formulas, spec.formula, &plan.rules, options) {
+        Ok(mut translation) => {
+            let hoa = translation.emit(Format::Hoa, &spec.name);
+            summary.automaton = hoa.ok().filter(|hoa| hoa.len() <= MAX_STORED_BYTES);
+            let automaton = &translation.automaton;
+            format!(
+                "{}, {}",
+                count(automaton.state_count(), "state"),
+                count(automaton.edge_count(), "edge")
+            )
+        }
+        Err(_) => "a large automaton, which is built as far as a run needs".to_owned(),
+    };
+    let mut subgoals = plan.subgoals(Budget::default());
+    let route = match subgoals.outline(spec.formula) {
+        Ok(Ok(outline)) => {
+            summary.subgoals = subgoals.to_json(&outline);
+            summary.route.insert(subgoals.words(&outline.route)).clone()
+        }
+        Ok(Err(reason)) => format!("no plan, as {reason}"),
+        Err(reason) => format!("no plan was found, as {reason}"),
+    };
+    (format!("{}: {size}\n  {route}\n", abridge(&spec.name)), summary)
+}

@@ -1,0 +1,91 @@
+//! `ltlc env`.
+
+use std::fmt::Write;
+
+use anyhow::Result;
+use ltlc_compiler::diagnostic::count;
+use ltlc_compiler::world::{BUILTIN, Scene, Shape, World};
+
+use crate::{input, output};
+
+/// List the built-in worlds, or describe one
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ltlc env ant16
+  ltlc env zones --source > my.toml")]
+pub struct Arguments {
+    /// A built-in world, or a world file
+    world: Option<String>,
+    /// Print the world's file, to start your own from
+    #[arg(long, requires = "world")]
+    source: bool,
+}
+
+pub fn run(Arguments { world, source }: Arguments) -> Result<()> {
+    match world.as_deref().map(input::world).transpose()? {
+        Some(world) if source => output::print(world.source),
+        Some(world) => output::print(describe(&world)?),
+        None => {
+            let worlds = BUILTIN.iter().filter_map(|(name, _)| World::builtin(name));
+            let line = |World { name, description, .. }| format!("{name:14} {description}\n");
+            output::print(worlds.map(line).collect::<String>())
+        }
+    }
+}
+
+fn describe(world: &World) -> Result<String> {
+    let mut text = world.name.clone();
+    if !world.description.is_empty() {
+        write!(text, ": {}", world.description)?;
+    }
+    writeln!(
+        text,
+        "\nrobot: {}\n\nlabels:",
+        world.scene.as_ref().map_or("your own", Scene::robot)
+    )?;
+    let width = world.labels.iter().map(|label| label.chars().count()).max().unwrap_or(0).min(40);
+    for (index, label) in world.labels.iter().enumerate() {
+        let place = match &world.scene {
+            Some(Scene::Maze(maze)) => place(&maze.regions[index].shape),
+            Some(Scene::Zones(zones)) => {
+                format!(
+                    "in {} of radius {}",
+                    count(zones.colours[index].count, "zone"),
+                    zones.radius
+                )
+            }
+            None => String::new(),
+        };
+        let implied = world.implies.iter().filter(|(from, _)| from == label);
+        let implied: String = implied.map(|(_, to)| format!("; implies {to}")).collect();
+        let about = format!("{place}{implied}");
+        writeln!(
+            text,
+            "  {}",
+            format!("{label:width$}  {}", about.trim_start_matches("; ")).trim_end()
+        )?;
+    }
+    for (heading, groups) in
+        [("at most one of", &world.exclusive), ("exactly one of", &world.one_of)]
+    {
+        for group in groups {
+            write!(text, "\n{heading}: {}\n", group.join(", "))?;
+        }
+    }
+    if let Some(Scene::Maze(maze)) = &world.scene {
+        writeln!(text, "\nstart: ({}, {})", maze.start[0], maze.start[1])?;
+    }
+    Ok(text)
+}
+
+fn place(shape: &Shape) -> String {
+    match shape {
+        Shape::Disc { centre: [x, y], radius } => format!("within {radius} of ({x}, {y})"),
+        Shape::Tiles(tiles) => {
+            let each = tiles.iter().map(|t| {
+                format!("x {} to {}, y {} to {}", t.low[0], t.high[0], t.low[1], t.high[1])
+            });
+            each.collect::<Vec<_>>().join(", or ")
+        }
+    }
+}

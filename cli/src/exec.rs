@@ -1,0 +1,67 @@
+//! `ltlc exec`: all that can be found wrong without a simulator is found here.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use ltlc_compiler::diagnostic::quote;
+use ltlc_handover::{ExecOptions, Request};
+
+use crate::plans::{self, Need};
+use crate::runtime;
+
+/// Run specs on a trained policy in MuJoCo
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ltlc exec task.ltl --policy ant.pt --plot paths.svg
+  ltlc exec --env ant16 -f 'F room(0,2) & F room(2,0)' --episodes 100")]
+pub struct Arguments {
+    /// A source or a compiled plan [default: the folder's only .ltl file]
+    #[arg(value_name = "FILE|PLAN")]
+    file: Option<PathBuf>,
+    /// Run this formula instead of a file
+    #[arg(short, long, conflicts_with = "file")]
+    formula: Option<String>,
+    /// The world, in place of the file's `env`
+    #[arg(long, value_name = "WORLD")]
+    env: Option<String>,
+    /// Run only this spec
+    #[arg(long, value_name = "NAME")]
+    spec: Option<String>,
+    #[command(flatten)]
+    options: ExecOptions,
+}
+
+pub fn run(Arguments { file, formula, env, spec, options }: Arguments) -> Result<()> {
+    let plan = plans::load(
+        file.as_deref(),
+        formula.as_deref(),
+        env.as_deref(),
+        spec.as_deref(),
+        Need::Steering,
+    )?;
+    let Some(world) = &plan.world else {
+        bail!(
+            "there is no world to run in; add `--env ant16`, or `env \"ant16\";` to the source (`ltlc env` lists the worlds)"
+        );
+    };
+    runtime::check_simulated(world)?;
+    for task in &plan.tasks {
+        let is_foreign =
+            |label: &ltlc_compiler::formula::LabelId| label.index() >= world.labels.len();
+        if let Some(label) = plan.formulas.labels_in(task.formula).into_iter().find(is_foreign) {
+            bail!(
+                "{} uses {}, which {} never makes true; bind it to that world's labels, as in \
+                 `atom {} = {};`",
+                quote(&task.name),
+                quote(plan.formulas.name(label)),
+                quote(&world.name),
+                plan.formulas.spelling(label),
+                world.labels[0],
+            );
+        }
+    }
+    runtime::hand_over(&Request::Exec {
+        plan: plan.to_json(Vec::new()),
+        options: Box::new(options),
+    })
+}

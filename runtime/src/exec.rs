@@ -1,0 +1,157 @@
+//! `ltlc exec`, once the source is compiled: runs each spec's episodes, and writes what was asked.
+
+use std::path::Path;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+use ltlc_compiler::diagnostic::{abridge, quote};
+use ltlc_compiler::plan::Plan;
+use ltlc_compiler::world::Region;
+use ltlc_handover::{Avoid, ExecOptions, Rejected, print, tell, write_file};
+use ltlc_runtime::episode::{self, Episode, Moment, Recorder, Trial};
+use ltlc_runtime::file::PolicyFile;
+use ltlc_runtime::output::plot::{self, Sketcher, Subject};
+use ltlc_runtime::output::summary::{self, Summary};
+use ltlc_runtime::output::trace::Tracer;
+use ltlc_runtime::robot::{self, Start};
+use ltlc_supervisor::{Limits, Outcome, Supervisor};
+
+const PUBLISHED_SIGMA: f64 = 0.85;
+
+/// The recorders that the options ask for, and the progress bar.
+struct Recorders<'a>(Vec<Box<dyn Recorder + 'a>>, &'a ProgressBar);
+
+impl Recorder for Recorders<'_> {
+    fn begin(&mut self, number: u64, regions: &[Region]) -> Result<()> {
+        self.0.iter_mut().try_for_each(|recorder| recorder.begin(number, regions))
+    }
+
+    fn record(&mut self, moment: &Moment) -> Result<()> {
+        self.0.iter_mut().try_for_each(|recorder| recorder.record(moment))
+    }
+
+    fn end(&mut self, episode: &Episode) -> Result<()> {
+        self.1.inc(1);
+        self.0.iter_mut().try_for_each(|recorder| recorder.end(episode))
+    }
+}
+
+pub fn run(plan: &Plan, options: &ExecOptions) -> Result<()> {
+    let &ExecOptions { seed, laps, hold, max_steps, keep_going, first_episode, .. } = options;
+    let world = plan.world.as_ref().context("the plan has no world")?;
+    let scene = robot::scene(world)?;
+    let start =
+        options.start.as_ref().map_or(Ok(Start::Usual), |text| Start::parse(text, world))?;
+    let file = options
+        .policy
+        .as_ref()
+        .map_or_else(|| robot::default_policy(scene), |path| PolicyFile::open(path))?;
+    let jobs = options
+        .jobs
+        .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+    ensure!(
+        options.sigma.is_none() || options.avoid == Avoid::Rule,
+        "`--sigma` goes with `--avoid rule`"
+    );
+    let sigma = (options.avoid == Avoid::Rule).then_some(options.sigma.unwrap_or(PUBLISHED_SIGMA));
+    let mut rigs = robot::rigs(world, start, &file, sigma, jobs.min(options.episodes as usize))?;
+    prepare_outputs(options)?;
+
+    let (mut results, mut subjects, mut passed) = (Vec::new(), Vec::new(), true);
+    let width =
+        plan.tasks.iter().map(|task| abridge(&task.name).chars().count()).max().unwrap_or(0);
+    for task in &plan.tasks {
+        let (spec, started) = (task.name.as_str(), Instant::now());
+        let limits = Limits { laps, hold, max_steps, keep_going };
+        let trial = Trial { plan, supervisor: Supervisor::new(plan, task)?, limits, seed };
+        let style = ProgressStyle::with_template("{prefix}  {bar:30.cyan/blue} {pos}/{len}")?;
+        let bar = ProgressBar::new(options.episodes)
+            .with_style(style)
+            .with_prefix(format!("{:width$}", abridge(spec)));
+        let paths = Mutex::default();
+        let recorders = || {
+            let mut all: Vec<Box<dyn Recorder>> = Vec::new();
+            if let Some(folder) = &options.trace {
+                all.push(Box::new(Tracer { folder, spec, world, seed, text: Vec::new() }));
+            }
+            if options.plot.is_some() {
+                all.push(Box::new(Sketcher::new(&paths)));
+            }
+            Recorders(all, &bar)
+        };
+        let numbers = first_episode..first_episode + options.episodes;
+        let episodes = episode::run_all(&trial, numbers, &mut rigs, recorders);
+        bar.finish_and_clear();
+        let episodes = episodes.with_context(|| format!("cannot run {}", quote(spec)))?;
+
+        let summary = Summary::new(spec, &episodes, started.elapsed());
+        if options.json {
+            print(format_args!("{}\n", serde_json::to_string(&summary)?))?;
+        } else {
+            print(format_args!("{:width$}  {summary}\n", abridge(spec)))?;
+            explain_failures(&episodes);
+        }
+        if let Some(least) = options.min_success.filter(|&least| summary.success() < least) {
+            tell(format_args!(
+                "{} is under --min-success: {:.3} < {least}",
+                quote(spec),
+                summary.success()
+            ));
+            passed = false;
+        }
+        let labels = plan.formulas.labels_in(task.formula).into_iter();
+        subjects.push(Subject {
+            name: task.name.clone(),
+            caption: summary.to_string(),
+            labels: labels.map(|label| plan.formulas.name(label).to_owned()).collect(),
+            paths: paths.into_inner().expect("no thread panics with the lock"),
+        });
+        results.push((spec, episodes));
+    }
+
+    if let Some(path) = &options.csv {
+        write_file(path, summary::csv(seed, &results)?)?;
+    }
+    if let Some(path) = &options.plot {
+        write_file(path, plot::draw(scene, &subjects))?;
+        tell(format_args!("drew the paths in {}", path.display()));
+    }
+    if passed { Ok(()) } else { Err(Rejected.into()) }
+}
+
+/// Fails now, and not after all the episodes, if there is nowhere to write.
+fn prepare_outputs(options: &ExecOptions) -> Result<()> {
+    if let Some(folder) = &options.trace {
+        std::fs::create_dir_all(folder)
+            .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    }
+    for path in options.csv.iter().chain(&options.plot) {
+        let folder = path.parent().filter(|folder| *folder != Path::new(""));
+        ensure!(
+            folder.is_none_or(Path::is_dir),
+            "cannot write {}: its folder does not exist",
+            path.display()
+        );
+        ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
+    }
+    Ok(())
+}
+
+fn explain_failures(episodes: &[Episode]) {
+    let Some(first) = episodes.iter().find(|episode| episode.outcome != Outcome::Success) else {
+        return;
+    };
+    let why = match first {
+        Episode { stuck: true, .. } => "had no route that the policy can take",
+        Episode { outcome: Outcome::Timeout, .. } => "timed out",
+        Episode { steps: 0, .. } => "began where the spec forbids",
+        _ => "broke the spec",
+    };
+    let Episode { number, steps, .. } = first;
+    tell(format_args!(
+        "  episode {number} {why} (step {steps}); to see it, add \
+         `--first-episode {number} --episodes 1 --plot failure.svg`"
+    ));
+}

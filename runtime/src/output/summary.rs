@@ -1,0 +1,99 @@
+//! The figures of a spec's episodes: as JSON, as a line for people, and as CSV.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::time::Duration;
+
+use anyhow::Result;
+use ltlc_supervisor::Outcome;
+use serde::Serialize;
+
+use crate::episode::Episode;
+
+/// How a spec's episodes went.
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    /// The spec's name.
+    pub spec: String,
+    /// How many were run.
+    pub episodes: usize,
+    /// How many succeeded.
+    pub successes: usize,
+    /// How many broke the spec.
+    pub violations: usize,
+    /// How many ended otherwise.
+    pub timeouts: usize,
+    /// The mean length of the successes, if there are any.
+    pub mean_steps: Option<f64>,
+    /// The mean number of laps, over all episodes.
+    pub mean_laps: f64,
+    /// The mean of each episode's longest unbroken hold.
+    pub mean_hold: f64,
+    /// The actions taken in all.
+    pub total_steps: u64,
+    /// The same, over the time that they took.
+    pub steps_per_second: f64,
+}
+
+impl Summary {
+    /// The figures of `episodes`, of which there is at least one.
+    pub fn new(spec: &str, episodes: &[Episode], took: Duration) -> Summary {
+        let ending = |outcome| episodes.iter().filter(move |episode| episode.outcome == outcome);
+        let total = |figure: fn(&Episode) -> u64| episodes.iter().map(figure).sum::<u64>();
+        let successes = ending(Outcome::Success).count();
+        let success_steps: u64 = ending(Outcome::Success).map(|episode| episode.steps).sum();
+        Summary {
+            spec: spec.to_owned(),
+            episodes: episodes.len(),
+            successes,
+            violations: ending(Outcome::Violation).count(),
+            timeouts: ending(Outcome::Timeout).count(),
+            mean_steps: (successes > 0).then(|| success_steps as f64 / successes as f64),
+            mean_laps: total(|episode| episode.laps) as f64 / episodes.len() as f64,
+            mean_hold: total(|episode| episode.hold) as f64 / episodes.len() as f64,
+            total_steps: total(|episode| episode.steps),
+            steps_per_second: total(|episode| episode.steps) as f64 / took.as_secs_f64(),
+        }
+    }
+
+    /// The share of episodes that succeeded.
+    pub fn success(&self) -> f64 {
+        self.successes as f64 / self.episodes as f64
+    }
+}
+
+/// The figures that say something, without the spec's name.
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} of {} succeeded", self.successes, self.episodes)?;
+        if let Some(steps) = self.mean_steps {
+            write!(f, ", in {steps:.0} steps on average")?;
+        }
+        if self.mean_laps > 0.0 {
+            write!(f, "; {:.1} laps", self.mean_laps)?;
+        } else if self.mean_hold >= 2.0 {
+            write!(f, "; held for {:.0} steps", self.mean_hold)?;
+        }
+        for (count, what) in [(self.violations, "broke the spec"), (self.timeouts, "timed out")] {
+            if count > 0 {
+                write!(f, "; {count} {what}")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A CSV table with a row for each episode of each spec.
+pub fn csv(seed: u64, specs: &[(&str, Vec<Episode>)]) -> Result<Vec<u8>> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    table.write_record(["spec", "seed", "episode", "outcome", "steps", "laps", "hold"])?;
+    for (spec, episodes) in specs {
+        // A spreadsheet would run a name that begins like a formula.
+        let is_formula = spec.starts_with(['=', '+', '-', '@', '\t', '\r']);
+        let spec: Cow<str> = if is_formula { format!("'{spec}").into() } else { (*spec).into() };
+        for Episode { number, outcome, steps, laps, hold, .. } in episodes {
+            table.serialize((&spec, seed, number, outcome, steps, laps, hold))?;
+        }
+    }
+    Ok(table.into_inner()?)
+}

@@ -1,0 +1,99 @@
+//! A point robot among zones, as a [`World`].
+
+use anyhow::Result;
+use glam::DVec2;
+use ltlc_compiler::alphabet::Letter;
+use ltlc_compiler::formula::LabelId;
+use ltlc_compiler::world::{Border, Point, Reading, Region, Shape, Zones};
+use rand::seq::IteratorRandom;
+
+use super::body::{Body, model};
+use super::layout::lay_out;
+use super::lidar::scan;
+use super::terrain::Zone;
+use crate::robot::Start;
+use crate::{EpisodeRng, World};
+
+/// A point robot among zones, in MuJoCo.
+pub struct ZoneWorld {
+    world: Zones,
+    start: Start,
+    body: Body,
+    zones: Vec<Zone>,
+    observation: Vec<f64>,
+}
+
+impl ZoneWorld {
+    /// The world that `world` describes, whose episodes begin at `start`.
+    pub fn new(world: &Zones, start: Start) -> ZoneWorld {
+        let body = Body::new(model(world.border));
+        ZoneWorld { world: world.clone(), start, body, zones: Vec::new(), observation: Vec::new() }
+    }
+
+    fn sense(&mut self) {
+        let (robot, sensors) = (self.body.motion(), self.body.sensors());
+        self.observation.clear();
+        for &reading in &self.world.observation {
+            match reading {
+                Reading::Accelerometer => self.observation.extend(sensors[0]),
+                Reading::Velocimeter => self.observation.extend(sensors[1]),
+                Reading::Gyro => self.observation.extend(sensors[2]),
+                Reading::Magnetometer => self.observation.extend(sensors[3]),
+                Reading::Lidar(colour) => {
+                    let zones = self.zones.iter().filter(|zone| zone.colour == colour);
+                    self.observation.extend(scan(&robot, zones, self.world.lidar_range));
+                }
+                Reading::Walls => {
+                    let (Border::Walls(at) | Border::Edge(at)) = self.world.border;
+                    let DVec2 { x, y } = robot.position;
+                    self.observation
+                        .extend([at - x, at + y, at + x, at - y].map(|gap| (-gap.abs()).exp()));
+                }
+            }
+        }
+    }
+}
+
+impl World for ZoneWorld {
+    fn reset(&mut self, rng: &mut EpisodeRng) -> Result<()> {
+        let mut robot;
+        (robot, self.zones) = lay_out(&self.world, rng)?;
+        if let Start::At(colour) = self.start {
+            let zones = self.zones.iter().filter(|zone| zone.colour == colour);
+            robot.position = zones.choose(rng).expect("every colour has a zone").centre;
+        }
+        self.body.reset(robot.position, robot.heading);
+        self.sense();
+        Ok(())
+    }
+
+    fn step(&mut self, action: &[f64]) {
+        self.body.act(action);
+        self.sense();
+    }
+
+    fn observation(&self) -> &[f64] {
+        &self.observation
+    }
+
+    fn letter(&self) -> Letter {
+        let underfoot = self.zones.iter().filter(|zone| zone.contains(self.position().into()));
+        underfoot.map(|zone| LabelId::new(zone.colour)).collect()
+    }
+
+    fn is_over(&self) -> bool {
+        matches!(self.world.border, Border::Edge(at) if self.body.motion().position.abs().max_element() >= at)
+    }
+
+    fn position(&self) -> Point {
+        self.body.motion().position.to_array()
+    }
+
+    fn regions(&self) -> Vec<Region> {
+        let region = |&Zone { colour, centre, radius }| Region {
+            label: self.world.colours[colour].label.clone(),
+            shape: Shape::Disc { centre: centre.to_array(), radius },
+        };
+        self.zones.iter().map(region).collect()
+    }
+}

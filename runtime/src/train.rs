@@ -1,0 +1,101 @@
+//! `ltlc train`: begins or resumes a course, and writes its result.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use ltlc_compiler::world::{BUILTIN, Scene, World};
+use ltlc_handover::{TrainOptions, write_file};
+
+use crate::file::{PolicyFile, Run};
+use crate::learn::course::Course;
+use crate::robot::{check_robot, scene};
+use crate::{ant, point};
+
+/// Trains a policy for `world`, and returns it once it is written.
+pub fn train(world: &World, options: &TrainOptions) -> Result<PolicyFile> {
+    let scene = scene(world)?;
+    ensure!(
+        !options.output.is_dir(),
+        "{} is a folder; give `-o` a file's name",
+        options.output.display()
+    );
+    let checkpoint =
+        PathBuf::from_iter(
+            [[options.output.as_os_str(), ".checkpoint".as_ref()].join("".as_ref())],
+        );
+    let file = if options.resume {
+        resume(world, &checkpoint)?
+    } else {
+        begin(world, options, &checkpoint)?
+    };
+    let mut course = Course::new(file, checkpoint.clone());
+    course.save()?;
+
+    // One file serves all the built-in worlds of its robot.
+    let builtin = BUILTIN.iter().filter_map(|(name, _)| World::builtin(name));
+    let siblings = builtin.filter(|other| {
+        other.scene.as_ref().is_some_and(|s| s.robot() == scene.robot() && s != scene)
+    });
+    let worlds: Vec<World> = [world.clone()].into_iter().chain(siblings).collect();
+    let scenes =
+        worlds.iter().filter_map(|world| Some((world.name.as_str(), world.scene.as_ref()?)));
+    let pool =
+        rayon::ThreadPoolBuilder::new().start_handler(|_| tch::set_num_threads(1)).build()?;
+    pool.install(|| match scene {
+        Scene::Maze(_) => {
+            let mazes = scenes.filter_map(|(name, scene)| Some((name, scene.as_maze()?)));
+            ant::train(&mut course, &mazes.collect::<Vec<_>>())
+        }
+        Scene::Zones(_) => {
+            let zones = scenes.filter_map(|(name, scene)| Some((name, scene.as_zones()?)));
+            point::train(&mut course, &zones.collect::<Vec<_>>())
+        }
+    })?;
+
+    write_file(&options.output, course.file.to_bytes()?)?;
+    std::fs::remove_file(checkpoint)?;
+    Ok(course.file)
+}
+
+fn begin(world: &World, options: &TrainOptions, checkpoint: &Path) -> Result<PolicyFile> {
+    if checkpoint.exists() {
+        bail!(
+            "an earlier run was interrupted; add `--resume` to go on with it, or delete {} to \
+             start again",
+            checkpoint.display()
+        );
+    }
+    let mut command =
+        format!("ltlc train --env {} --seed {}", file_name(world.name.as_ref()), options.seed);
+    command.extend(options.minutes.map(|minutes| format!(" --minutes {minutes}")));
+    command.extend(options.from.as_ref().map(|from| format!(" --from {}", file_name(from))));
+    let mut file = match &options.from {
+        Some(path) => PolicyFile::open(path)?,
+        None => PolicyFile::untrained(scene(world)?.robot()),
+    };
+    check_robot(&file, world)?;
+    file.manifest.training.push(Run {
+        command: format!("{command} -o {}", file_name(&options.output)),
+        world: crate::file::fingerprint(world.source.bytes()),
+        seed: options.seed,
+        minutes: options.minutes,
+        seconds: 0.0,
+        lessons: Default::default(),
+    });
+    Ok(file)
+}
+
+/// A policy file is passed around, so it does not record its maker's folders.
+fn file_name(path: &Path) -> impl std::fmt::Display {
+    path.file_name().unwrap_or_default().display()
+}
+
+fn resume(world: &World, checkpoint: &Path) -> Result<PolicyFile> {
+    let name = checkpoint.display();
+    ensure!(checkpoint.exists(), "there is no {name} to resume; leave out `--resume` to start");
+    let file = PolicyFile::open(checkpoint)?;
+    match file.manifest.training.last() {
+        Some(run) if run.world == crate::file::fingerprint(world.source.bytes()) => Ok(file),
+        _ => bail!("{name} is from training in another world; resume with that one, or delete it"),
+    }
+}
