@@ -127,7 +127,7 @@ fn summarise(plan: &Plan, spec: &Spec, options: &Options) -> (String, Summary) {
         Err(_) => "a large automaton, which is built as far as a run needs".to_owned(),
     };
     let mut subgoals = plan.subgoals(Budget::default());
-    let route = match subgoals.outline(spec.formula) {
+    let route = match subgoals.outline_in(plan.world.as_ref(), spec.formula) {
         Ok(Ok(outline)) => {
             summary.subgoals = subgoals.to_json(&outline);
             summary.route.insert(subgoals.words(&outline.route)).clone()

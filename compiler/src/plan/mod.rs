@@ -12,6 +12,7 @@ mod tour;
 mod wide;
 
 use crate::alphabet::{Cube, Letter};
+use crate::world::Maze;
 
 pub use file::{Plan, PlanError, Summary, Task};
 pub use graph::{Move, MoveId, Settling, Subgoals};
@@ -50,6 +51,22 @@ impl Costs for UniformCosts {
         let is_new = |literal: &&_| after.is_none_or(|cube| !cube.literals().contains(literal));
         let wanted = || goal.reach.literals().iter().filter(|literal| literal.holds);
         Some((wanted().filter(is_new).count() * wanted().count()) as f64)
+    }
+}
+
+/// The costs in a maze whose walls are not known: distances between the middles of its regions.
+#[derive(Clone, Copy, Debug)]
+pub struct StraightLines<'a>(pub &'a Maze);
+
+impl Costs for StraightLines<'_> {
+    fn cost(&mut self, after: Option<&Cube>, goal: &Goal) -> Option<f64> {
+        let middle = |cube: &Cube| {
+            let wanted = cube.literals().iter().find(|literal| literal.holds)?;
+            Some(self.0.regions.get(wanted.label.index())?.shape.core().0)
+        };
+        let from = after.and_then(middle).unwrap_or(self.0.start);
+        let to = middle(&goal.reach).unwrap_or(from);
+        Some((to[0] - from[0]).hypot(to[1] - from[1]))
     }
 }
 

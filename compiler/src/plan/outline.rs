@@ -3,11 +3,12 @@
 use std::fmt::Write;
 
 use super::graph::Breadth;
-use super::{Goal, Move, MoveId, Route, Subgoals, UniformCosts};
+use super::{Costs, Goal, Move, MoveId, Route, StraightLines, Subgoals, UniformCosts};
 use crate::alphabet::{Cube, Guard, Letter, Literal};
 use crate::budget::OverBudget;
 use crate::formula::{FormulaId, Formulas, LabelId};
 use crate::tableau::StateId;
+use crate::world::World;
 
 /// A route is told in at most this many subgoals from its beginning, and as many from its cycle.
 const MAX_TOLD: usize = 32;
@@ -54,6 +55,20 @@ impl Subgoals {
     /// A plan for `spec`. The first letter is the world's, so there is none only if no first
     /// letter leaves one.
     pub fn outline(&mut self, spec: FormulaId) -> Result<Result<Outline, NoPlan>, OverBudget> {
+        self.outline_in(None, spec)
+    }
+
+    /// The same, with the choices that the places of a world's regions suggest. The world's labels
+    /// must be the first of the store.
+    pub fn outline_in(
+        &mut self,
+        world: Option<&World>,
+        spec: FormulaId,
+    ) -> Result<Result<Outline, NoPlan>, OverBudget> {
+        let costs: &mut dyn Costs = match world.and_then(|world| world.scene.as_ref()?.as_maze()) {
+            Some(maze) => &mut StraightLines(maze),
+            None => &mut UniformCosts,
+        };
         let start = self.start(spec)?;
         if !self.tableau.is_live(start)? {
             return Ok(Err(NoPlan::Unsatisfiable));
@@ -66,9 +81,7 @@ impl Subgoals {
                 for step in self.tableau.step(start, &first)? {
                     states.extend(self.tableau.is_live(step.target)?.then_some(step.target));
                 }
-                if let Some(route) =
-                    self.route_by(breadth, &states, &first, &[], &mut UniformCosts)?
-                {
+                if let Some(route) = self.route_by(breadth, &states, &first, &[], costs)? {
                     return Ok(Ok(Outline { first, route }));
                 }
                 self.afford(self.graph.edge_count())?;

@@ -155,14 +155,17 @@ fn panel(scene: &Scene, subject: &Subject, caption: &str, paths: &[Path]) -> Gro
     let mut group = Group::new()
         .add(text(&subject.name, 40, [0.0, -26.0], 16).set("font-weight", "bold"))
         .add(text(caption, 72, [0.0, -9.0], 12));
-    let (scale, walls) = match scene {
-        Scene::Maze(maze) => (Scale(maze.bounds), &maze.walls[..]),
+    let (scale, floor, walls) = match scene {
+        Scene::Maze(maze) => (Scale(maze.bounds), maze.bounds, &maze.walls[..]),
         Scene::Zones(zones) => {
             let (Border::Walls(at) | Border::Edge(at)) = zones.border;
-            (Scale(Rect::around([0.0; 2], at)), &[][..])
+            let farthest = zones.half_width - zones.keep_out
+                + zones.radius
+                + zones.overlap.map_or(0.0, |o| o.distance);
+            (Scale(Rect::around([0.0; 2], at.max(farthest))), Rect::around([0.0; 2], at), &[][..])
         }
     };
-    group.append(scale.rectangle(&scale.0).set("fill", "#f0f2f5").set("stroke", WALL));
+    group.append(scale.rectangle(&floor).set("fill", "#f0f2f5").set("stroke", WALL));
 
     let mut names = Group::new().set("text-anchor", "middle");
     for Region { label, shape } in paths.first().map_or(&[][..], |path| &path.regions) {

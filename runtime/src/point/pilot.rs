@@ -19,6 +19,8 @@ use crate::learn::network::Network;
 const CHOOSE_EVERY: u32 = 10;
 /// Another spot is taken only if it saves this many steps.
 const LOYALTY: f64 = 6.0;
+/// After this many steps at a standstill short of its spot, the robot takes the way to be barred.
+const STALLED: u32 = 40;
 /// The most spots of one goal that are compared.
 const MAX_SPOTS: usize = 6;
 
@@ -50,6 +52,9 @@ pub struct Pilot {
     critic: Network,
     survey: Survey,
     choice: Option<Choice>,
+    /// The spots that it has failed to get to, as when one lies behind a wall that it cannot see.
+    barred: Vec<DVec2>,
+    stalled: u32,
 }
 
 impl Pilot {
@@ -60,6 +65,8 @@ impl Pilot {
             critic: Network::load(file, NAMES[1], FEATURES, 1)?,
             survey: Survey::new(world),
             choice: None,
+            barred: Vec::new(),
+            stalled: 0,
         })
     }
 
@@ -71,6 +78,10 @@ impl Pilot {
     fn target(&self, goal: &Goal, near: DVec2) -> Target {
         let avoid: Vec<_> = goal.avoid.iter().map(Blend::from).collect();
         let mut spots = spots(&self.survey.zones, Blend::from(&goal.reach), &avoid, near);
+        let is_open = |spot: &Spot| self.barred.iter().all(|&centre| spot.gap(centre) > 0.0);
+        if spots.iter().any(is_open) {
+            spots.retain(is_open);
+        }
         spots.sort_by(|a, b| a.gap(near).total_cmp(&b.gap(near)));
         spots.truncate(MAX_SPOTS);
         Target { spots, hazards: self.hazards(goal) }
@@ -184,7 +195,8 @@ impl Costs for Pilot {
 impl Policy for Pilot {
     fn reset(&mut self) {
         self.survey.reset();
-        self.choice = None;
+        (self.choice, self.stalled) = (None, 0);
+        self.barred.clear();
     }
 
     fn observe(&mut self, observation: &[f64]) {
@@ -194,7 +206,13 @@ impl Policy for Pilot {
     fn act(&mut self, subgoal: &Subgoal) -> Vec<f64> {
         let Survey { robot, placed, .. } = self.survey;
         let old = self.choice.take().filter(|old| old.subgoal.goal == subgoal.goal);
-        let is_settled = subgoal.mode != Mode::Reach && self.survey.is_complete();
+        let short_of =
+            old.as_ref().map(|old| old.spot).filter(|spot| spot.gap(robot.position) > 0.0);
+        self.stalled =
+            if short_of.is_some() && robot.velocity.length() < 0.15 { self.stalled + 1 } else { 0 };
+        self.barred.extend(short_of.filter(|_| self.stalled == STALLED).map(|spot| spot.centre));
+        let is_settled =
+            self.stalled == 0 && subgoal.mode != Mode::Reach && self.survey.is_complete();
         let choice = match old {
             Some(old)
                 if old.subgoal == *subgoal
