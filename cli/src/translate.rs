@@ -9,10 +9,10 @@ use clap::ValueEnum;
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::{Diagnostic, quote};
 use ltlc_compiler::emit::Format;
-use ltlc_compiler::resolve::{self, Form, Program, Spec, resolve};
+use ltlc_compiler::resolve::{self, Form, Program, Spec, closest, resolve};
 use ltlc_compiler::source::{FileId, Source, Sources};
 use ltlc_compiler::syntax::formula_lines;
-use ltlc_compiler::translate::{Options, too_large, translate};
+use ltlc_compiler::translate::{Acceptance, Kind, Options, too_large, translate};
 use rayon::prelude::*;
 
 use crate::{Rejected, input, output};
@@ -49,6 +49,18 @@ pub struct Arguments {
 /// The flags that choose an automaton.
 #[derive(clap::Args)]
 pub struct AutomatonArguments {
+    /// The kind of automaton
+    #[arg(long = "type", value_enum, default_value = "nba", value_name = "TYPE")]
+    kind: Type,
+    /// Where to mark acceptance [default: state, or edge with --epsilon]
+    #[arg(long, value_enum, value_name = "WHERE")]
+    acceptance: Option<Marks>,
+    /// Give every state an edge for every letter that can occur
+    #[arg(long)]
+    complete: bool,
+    /// Write the jumps of an ldba as edges with no label, as Rabinizer does
+    #[arg(long)]
+    epsilon: bool,
     /// Give up on an automaton with more states than this
     #[arg(long, value_name = "N", default_value_t = Budget::DEFAULT_STATES)]
     max_states: usize,
@@ -56,8 +68,40 @@ pub struct AutomatonArguments {
 
 impl AutomatonArguments {
     pub fn options(&self) -> Options {
-        Options { budget: Budget::states(self.max_states) }
+        let kind = match self.kind {
+            Type::Nba => Kind::Nondeterministic,
+            Type::Ldba => Kind::LimitDeterministic,
+            Type::Dfa => Kind::Finite,
+        };
+        // Programs that read Rabinizer's jumps look for acceptance on edges only.
+        let acceptance = match (self.acceptance, self.epsilon) {
+            (Some(Marks::Edge), _) | (None, true) => Acceptance::Edge,
+            (Some(Marks::State), _) | (None, false) => Acceptance::State,
+        };
+        Options {
+            kind,
+            acceptance,
+            complete: self.complete,
+            epsilon: self.epsilon,
+            budget: Budget::states(self.max_states),
+        }
     }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Type {
+    /// A small nondeterministic Büchi automaton
+    Nba,
+    /// A limit-deterministic Büchi automaton that is good for MDPs
+    Ldba,
+    /// The minimal complete deterministic automaton for finite traces
+    Dfa,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Marks {
+    State,
+    Edge,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -70,10 +114,21 @@ enum Emit {
     Dot,
 }
 
+impl Emit {
+    fn format(self) -> Format {
+        match self {
+            Self::Hoa => Format::Hoa,
+            Self::Never => Format::Never,
+            Self::Dot => Format::Dot,
+        }
+    }
+}
+
 /// What one formula comes to: text to print, or errors.
 type Outcome = Result<String, (Sources, Vec<Diagnostic>)>;
 
 pub fn run(arguments: Arguments) -> Result<()> {
+    arguments.automaton.options().check(arguments.emit.format()).map_err(anyhow::Error::msg)?;
     let world = arguments.env.as_deref().map(input::world).transpose()?;
     let source = Arc::new(match &arguments.formula {
         Some(formula) => Source::new(input::FORMULA_NAME, formula),
@@ -102,11 +157,15 @@ pub fn run(arguments: Arguments) -> Result<()> {
         Some(lines) => lines.into_iter().map(|(number, bytes)| Form::Line(number, bytes)).collect(),
         None => {
             let program = load(Form::File);
+            insist_on_labels(&program, &exclusive)?;
             let declared = output::insist(&program.sources, &program.diagnostics);
             let named = |spec: &Spec| arguments.write(&program, spec, &spec.name);
             return print_in_order(&program.specs, arguments.jobs, named).and(declared);
         }
     };
+    if let (Some(_), Some(first)) = (&world, forms.first()) {
+        insist_on_labels(&load(first.clone()), &exclusive)?;
+    }
     print_in_order(&forms, arguments.jobs, |form| match load(form.clone()) {
         program if program.has_errors() => Err((program.sources, program.diagnostics)),
         program => {
@@ -116,16 +175,28 @@ pub fn run(arguments: Arguments) -> Result<()> {
     })
 }
 
+/// Where labels are declared, one that is not must be a slip.
+fn insist_on_labels(program: &Program, groups: &[Vec<String>]) -> Result<()> {
+    let formulas = &program.formulas;
+    match groups.iter().flatten().find(|name| formulas.find_label(name).is_none()) {
+        Some(name) if !program.has_errors() => {
+            let close = closest(name, formulas.labels().map(|label| formulas.name(label)));
+            let hint = close.map(|close| format!("; did you mean {}?", quote(close)));
+            bail!(
+                "`--exclusive` names {}, which is not a label{}",
+                quote(name),
+                hint.unwrap_or_default()
+            )
+        }
+        _ => Ok(()),
+    }
+}
+
 impl Arguments {
     fn write(&self, program: &Program, spec: &Spec, title: &str) -> Outcome {
         let options = self.automaton.options();
-        let format = match self.emit {
-            Emit::Hoa => Format::Hoa,
-            Emit::Never => Format::Never,
-            Emit::Dot => Format::Dot,
-        };
         translate(&program.formulas, spec.formula, &program.rules, &options)
-            .and_then(|mut translation| translation.emit(format, title))
+            .and_then(|mut translation| translation.emit(self.emit.format(), title))
             .map_err(|reason| {
                 (program.sources.clone(), vec![too_large(program, spec, &options, reason)])
             })

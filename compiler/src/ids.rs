@@ -113,7 +113,12 @@ impl IdSet {
     #[inline]
     fn high_where(&self, other: &Self, in_other: bool) -> Option<Arc<Vec<u32>>> {
         let list = self.high.as_ref()?.iter().copied();
-        sorted(list.filter(|&index| other.contains(index as usize) == in_other).collect())
+        let mut others = other.high().iter().peekable();
+        let is_kept = |index: &u32| {
+            while others.next_if(|&other| other < index).is_some() {}
+            (others.peek() == Some(&index)) == in_other
+        };
+        sorted(list.filter(is_kept).collect())
     }
 }
 

@@ -4,6 +4,7 @@ pub mod alphabet;
 pub mod analysis;
 pub mod automaton;
 pub mod budget;
+pub mod determinize;
 pub mod diagnostic;
 pub mod emit;
 pub mod explain;

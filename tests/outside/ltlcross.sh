@@ -26,7 +26,7 @@ randltl -n "$count" --seed="$seed" --tree-size=10..35 4 | cross 'random formulas
 genltl --dac-patterns --eh-patterns --sb-patterns --hkrss-patterns --p-patterns |
     ltlfilt --relabel=pnn | cross 'formulas from the literature'
 
-for size in 3 5; do python3 "$root/benchmarks/families.py" "$size"; done |
+for size in 3 5; do python3 -B "$root/benchmarks/families.py" "$size"; done |
     ltlgrind --max-count="$mutations" | ltlfilt --unique | cross 'mutations of the task families'
 
 # Under label rules, our automaton must equal Spot's for the formula and the rules together. The

@@ -1,9 +1,10 @@
-//! `ltlc check`, `explain` and `fmt`, and the manual, through the binary.
+//! `ltlc check`, `explain`, `fmt` and `translate`, and the manual, through the binary.
 
 mod commands;
 #[path = "../../../tests/folder.rs"]
 mod folder;
 mod manual;
+mod translate;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -14,7 +14,8 @@ use serde_json::Value;
 use crate::{Folder, files_in};
 
 /// The pages whose commands need no simulator.
-const TRANSCRIBED: [&str; 4] = ["diagnostics.md", "editor.md", "language.md", "tutorial.md"];
+const TRANSCRIBED: [&str; 6] =
+    ["diagnostics.md", "editor.md", "language.md", "switching.md", "translation.md", "tutorial.md"];
 
 #[test]
 fn every_snippet_does_what_the_manual_says() {

@@ -5,7 +5,6 @@
 //! "Fast generation of prime-irredundant covers from binary decision diagrams", 1993).
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -14,189 +13,193 @@ use super::{Alphabet, Cube, Guard, Literal};
 use crate::budget::{OverBudget, recurse};
 use crate::ids::ones;
 
-/// A Boolean expression. An empty `And` is true, and an empty `Or` is false.
-#[derive(Clone, Debug)]
-pub enum Condition {
-    /// A label or its negation.
-    Literal(Literal),
-    /// All of these.
-    And(Arc<[Condition]>),
-    /// Any of these.
-    Or(Arc<[Condition]>),
+/// A Boolean function of the labels. Guards share their parts, so a writer does well to remember
+/// the text of each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Condition(Source);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Source {
+    Exactly(Diagram),
+    /// Anything that agrees with the guard on the letters that obey the rules.
+    Covering(Guard),
 }
 
-impl Condition {
-    /// The disjunction of some cubes.
-    pub fn of_cubes(cubes: &[Cube]) -> Self {
-        let product =
-            |cube: &Cube| Self::And(cube.literals().iter().copied().map(Self::Literal).collect());
-        match cubes {
-            [only] => product(only),
-            _ => Self::Or(cubes.iter().map(product).collect()),
-        }
-    }
+/// The top of a condition's expression.
+pub(crate) enum Shape {
+    /// A sum of cubes: false if there is none, and true if one is empty.
+    Cubes(Vec<Cube>),
+    And([Condition; 2]),
+    Or(Vec<Condition>),
 }
 
-/// Writes the guards of one alphabet as conditions, sharing the work on common factors.
-pub struct Conditions<'a> {
-    alphabet: &'a mut Alphabet,
-    cuts: FxHashMap<Diagram, (Diagram, Diagram)>,
-    factors: FxHashMap<Diagram, Condition>,
+/// A sum of cubes with this many literals is short, however small its diagram.
+const SHORT_SUM: usize = 64;
+
+/// Cubes, and how many more literals they may have.
+struct Cubes {
+    list: Vec<Cube>,
+    room: usize,
 }
 
-impl<'a> Conditions<'a> {
-    /// No work is done yet.
-    pub fn new(alphabet: &'a mut Alphabet) -> Self {
-        Self { alphabet, cuts: FxHashMap::default(), factors: FxHashMap::default() }
-    }
+fn exactly(f: Diagram) -> Condition {
+    Condition(Source::Exactly(f))
+}
 
+impl Alphabet {
     /// A condition that is true of the guard's letters and false of all others, including those
     /// that break the rules.
-    pub fn exact(&mut self, guard: Guard) -> Result<Condition, OverBudget> {
-        match self.alphabet.table {
-            None => self.condition(guard.diagram()),
-            Some(_) if !self.alphabet.is_restricted => self.short(guard),
-            Some(_) => {
-                let letters: Vec<_> =
-                    ones(guard.0).filter_map(|bit| self.alphabet.pick(Guard(1 << bit))).collect();
-                let union = letters.iter().fold(Diagram::FALSE, |union, letter| {
-                    let letter = self.alphabet.diagram_of_letter(letter);
-                    self.alphabet.diagrams.or(union, letter)
-                });
-                self.condition(union)
-            }
+    pub(crate) fn exact_condition(&mut self, guard: Guard) -> Condition {
+        if self.table.is_none() {
+            return exactly(guard.diagram());
         }
+        if !self.is_restricted {
+            return Condition(Source::Covering(guard));
+        }
+        let letters: Vec<_> = ones(guard.0).filter_map(|bit| self.pick(Guard(1 << bit))).collect();
+        exactly(letters.iter().fold(Diagram::FALSE, |union, letter| {
+            let letter = self.diagram_of_letter(letter);
+            self.diagrams.or(union, letter)
+        }))
     }
 
     /// A condition that may also be true of letters that break the rules, if that is shorter.
-    pub fn short(&mut self, guard: Guard) -> Result<Condition, OverBudget> {
-        if self.alphabet.table.is_none() && !self.alphabet.is_restricted {
-            return self.exact(guard);
+    pub(crate) fn short_condition(&mut self, guard: Guard) -> Condition {
+        if self.is_restricted {
+            Condition(Source::Covering(guard))
+        } else {
+            self.exact_condition(guard)
         }
-        Ok(Condition::of_cubes(&self.alphabet.cover(guard)?))
     }
 
-    /// Fails unless the budget has room for this much more work.
-    pub(crate) fn allow(&self, work: usize) -> Result<(), OverBudget> {
-        self.alphabet.diagrams.meter.allow_work(work as u64)
-    }
-
-    fn condition(&mut self, f: Diagram) -> Result<Condition, OverBudget> {
-        if f == Diagram::FALSE {
-            return Ok(Condition::of_cubes(&[]));
-        }
-        let factors = self.split(f, Self::factor, true)?;
-        Ok(Condition::And(factors))
-    }
-
-    /// Writes each factor of a conjunction with `write`. For a disjunction, pass its negation and
-    /// `false` for `sign`. The earliest label comes first.
-    fn split(
-        &mut self,
-        mut f: Diagram,
-        write: fn(&mut Self, Diagram) -> Result<Condition, OverBudget>,
-        sign: bool,
-    ) -> Result<Arc<[Condition]>, OverBudget> {
-        let mut parts = smallvec::SmallVec::<[_; 16]>::new();
-        while !f.is_constant() {
-            let Branch { level, low, high } = self.alphabet.diagrams.top(f);
-            if low == Diagram::FALSE || high == Diagram::FALSE {
-                let holds = low == Diagram::FALSE;
-                parts.push(Condition::Literal(self.literal(level, holds == sign)));
-                f = if holds { high } else { low };
-            } else {
-                let (first, rest) = self.cut(f);
-                parts.push(recurse(|| write(self, if sign { first } else { !first }))?);
-                f = rest;
+    /// How to write a condition. Of two parts, the one with the earlier labels comes first.
+    pub(crate) fn shape(&mut self, Condition(source): Condition) -> Result<Shape, OverBudget> {
+        let f = match source {
+            Source::Covering(guard) => return self.cover(guard).map(Shape::Cubes),
+            Source::Exactly(f) => f,
+        };
+        self.meter().spend(8)?;
+        if !f.is_constant() {
+            if let Some(factors) = self.factors(f) {
+                return Ok(Shape::And(factors.map(exactly)));
+            }
+            if let Some(factors) = self.factors(!f) {
+                return Ok(Shape::Or(factors.map(|factor| exactly(!factor)).to_vec()));
             }
         }
-        self.alphabet.meter().spend(parts.len())?;
-        Ok(parts.into_iter().rev().collect())
+        self.unfactored(f)
     }
 
-    /// Writes a function that is no conjunction of factors.
-    fn factor(&mut self, f: Diagram) -> Result<Condition, OverBudget> {
-        if let Some(known) = self.factors.get(&f) {
-            return Ok(known.clone());
-        }
-        let condition = if self.cut(!f).1 == Diagram::TRUE {
-            let mut cubes = Vec::new();
-            self.sum_of_cubes(f, f, &mut Vec::new(), &mut cubes)?;
-            Condition::of_cubes(&cubes)
-        } else {
-            Condition::Or(self.split(!f, Self::condition, false)?)
+    /// Writes `f` as a conjunction, cut at the highest node that every path to `true` passes.
+    fn factors(&mut self, f: Diagram) -> Option<[Diagram; 2]> {
+        let Branch { level, low, high } = self.diagrams.top(f);
+        let [rest, first] = match (low, high) {
+            (Diagram::FALSE, rest) => [rest, self.diagrams.variable(level)],
+            (rest, Diagram::FALSE) => [rest, !self.diagrams.variable(level)],
+            _ => {
+                let (above, frontier) = self.descend(f, |frontier| frontier.len() == 1);
+                [frontier[0], self.leading_to(frontier[0], &above)]
+            }
         };
-        self.factors.insert(f, condition.clone());
-        Ok(condition)
+        (rest != Diagram::TRUE).then_some([rest, first])
     }
 
-    /// Writes `f` as `first & rest`, at the highest node that every path to `true` passes.
-    fn cut(&mut self, f: Diagram) -> (Diagram, Diagram) {
-        if let Some(&known) = self.cuts.get(&f) {
-            return known;
+    /// Writes a function that does not factor: as a sum of cubes if that is short, and otherwise as
+    /// a sum over the nodes half-way down its diagram. "At most one of `n`" then takes `n log n`
+    /// literals instead of `n²`.
+    fn unfactored(&mut self, f: Diagram) -> Result<Shape, OverBudget> {
+        let nodes = if f.is_constant() { Vec::new() } else { self.descend(f, |_| false).0 };
+        let mut cubes = Cubes { list: Vec::new(), room: SHORT_SUM + 4 * nodes.len() };
+        if self.sum_of_cubes(f, f, &mut Vec::new(), &mut cubes).is_some() {
+            return Ok(Shape::Cubes(cubes.list));
         }
-        let diagrams = &mut self.alphabet.diagrams;
-        let (mut frontier, mut above) = (BTreeSet::from([(0, f)]), Vec::new());
-        while (above.is_empty() || frontier.len() > 1)
-            && let Some((_, node)) = frontier.pop_first()
-        {
-            above.push(node);
-            let Branch { low, high, .. } = diagrams.top(node);
+        self.meter().spend(0)?;
+        let mut levels: Vec<_> = nodes.iter().map(|&node| self.diagrams.top(node).level).collect();
+        levels.dedup();
+        let middle = levels[levels.len() / 2];
+        let (above, frontier) =
+            self.descend(f, |frontier| frontier.first().is_some_and(|&(level, _)| level >= middle));
+        let case = |node| {
+            let leading_there = self.leading_to(node, &above);
+            exactly(self.diagrams.and(leading_there, node))
+        };
+        Ok(Shape::Or(frontier.into_iter().map(case).collect()))
+    }
+
+    /// Goes down a diagram level by level until it may stop, or only `true` is left. Returns the
+    /// nodes that it passed, and those other than `false` that it came to.
+    fn descend(
+        &mut self,
+        f: Diagram,
+        may_stop: impl Fn(&BTreeSet<(u32, Diagram)>) -> bool,
+    ) -> (Vec<Diagram>, Vec<Diagram>) {
+        let diagrams = &mut self.diagrams;
+        let (mut frontier, mut above, mut next) = (BTreeSet::new(), Vec::new(), f);
+        loop {
+            above.push(next);
+            let Branch { low, high, .. } = diagrams.top(next);
             let halves = [low, high].into_iter().filter(|&half| half != Diagram::FALSE);
             frontier.extend(halves.map(|half| (diagrams.top(half).level, half)));
+            match frontier.first() {
+                Some(&(_, node)) if node != Diagram::TRUE && !may_stop(&frontier) => next = node,
+                _ => break,
+            }
+            frontier.pop_first();
         }
         diagrams.meter.count(16 * above.len());
-        let rest = frontier.first().map_or(Diagram::TRUE, |&(_, node)| node);
-        let mut copies =
-            FxHashMap::from_iter([(Diagram::FALSE, Diagram::FALSE), (rest, Diagram::TRUE)]);
+        (above, frontier.into_iter().map(|(_, node)| node).collect())
+    }
+
+    /// The condition under which the nodes `above`, from the first, lead to `target`.
+    fn leading_to(&mut self, target: Diagram, above: &[Diagram]) -> Diagram {
+        let diagrams = &mut self.diagrams;
+        diagrams.meter.count(16 * above.len());
+        let mut copies = FxHashMap::from_iter([(target, Diagram::TRUE)]);
         for &node in above.iter().rev() {
             let Branch { level, low, high } = diagrams.top(node);
-            copies.insert(node, diagrams.branch(level, copies[&low], copies[&high]));
+            let [low, high] =
+                [low, high].map(|half| copies.get(&half).copied().unwrap_or(Diagram::FALSE));
+            copies.insert(node, diagrams.branch(level, low, high));
         }
-        self.cuts.insert(f, (copies[&f], rest));
-        (copies[&f], rest)
+        copies[&above[0]]
     }
 
     /// Adds cubes, each extending `prefix`, whose union lies between two functions, and returns
-    /// that union.
+    /// that union, unless they run out of room.
     fn sum_of_cubes(
         &mut self,
         lower: Diagram,
         upper: Diagram,
         prefix: &mut Vec<Literal>,
-        cubes: &mut Vec<Cube>,
-    ) -> Result<Diagram, OverBudget> {
+        cubes: &mut Cubes,
+    ) -> Option<Diagram> {
         if lower == Diagram::FALSE {
-            return Ok(lower);
+            return Some(lower);
         }
-        self.alphabet.meter().spend(16)?;
+        self.meter().spend(16).ok()?;
         if upper == Diagram::TRUE {
-            self.alphabet.meter().spend(8 * prefix.len())?;
-            cubes.push(prefix.clone().into());
-            return Ok(upper);
+            cubes.room = cubes.room.checked_sub(prefix.len())?;
+            cubes.list.push(prefix.clone().into());
+            return Some(upper);
         }
-        let diagrams = &self.alphabet.diagrams;
+        let diagrams = &self.diagrams;
         let level = diagrams.top(lower).level.min(diagrams.top(upper).level);
         let ((lower0, lower1), (upper0, upper1)) =
             (diagrams.cofactors(lower, level), diagrams.cofactors(upper, level));
         let mut half = |holds, lower, upper, other: Diagram| {
-            let needs_literal = self.alphabet.diagrams.and(lower, !other);
-            prefix.push(self.literal(level, holds));
+            let needs_literal = self.diagrams.and(lower, !other);
+            prefix.push(Literal { label: self.levels[level as usize], holds });
             let covered = recurse(|| self.sum_of_cubes(needs_literal, upper, prefix, cubes))?;
             prefix.pop();
-            Ok((covered, self.alphabet.diagrams.and(lower, !covered)))
+            Some((covered, self.diagrams.and(lower, !covered)))
         };
         let ((low, left0), (high, left1)) =
             (half(false, lower0, upper0, upper1)?, half(true, lower1, upper1, upper0)?);
-        let diagrams = &mut self.alphabet.diagrams;
+        let diagrams = &mut self.diagrams;
         let (left, either) = (diagrams.or(left0, left1), diagrams.and(upper0, upper1));
         let shared = recurse(|| self.sum_of_cubes(left, either, prefix, cubes))?;
-        let diagrams = &mut self.alphabet.diagrams;
+        let diagrams = &mut self.diagrams;
         let (low, high) = (diagrams.or(low, shared), diagrams.or(high, shared));
-        Ok(diagrams.branch(level, low, high))
-    }
-
-    fn literal(&self, level: u32, holds: bool) -> Literal {
-        Literal { label: self.alphabet.levels[level as usize], holds }
+        Some(diagrams.branch(level, low, high))
     }
 }

@@ -5,16 +5,15 @@
 
 use std::ops::Not;
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 
 use crate::budget::{Meter, OverBudget, recurse};
 
 /// With their tables, this many nodes take under a gigabyte.
 const MAX_NODES: usize = 14 << 20;
 const MAX_CACHE: usize = 1 << 20;
-const WORK_PER_STEP: usize = 4;
-const WORK_PER_NODE: usize = 32;
+const WORK_PER_STEP: usize = 5;
+const WORK_PER_NODE: usize = 16;
 
 /// A Boolean function: twice the number of its node, plus one if it is negated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,7 +51,8 @@ pub(super) struct Branch {
 #[derive(Clone, Debug)]
 pub(super) struct Diagrams {
     /// Node `k` is entry `k - 1`, and node 0 is `false`. A stored `low` is never negated.
-    branches: IndexSet<Branch, FxBuildHasher>,
+    branches: Vec<Branch>,
+    unique: FxHashMap<Branch, Diagram>,
     /// Recent conjunctions as `[a, b, a & b]`, each at a slot that its operands decide.
     cache: Vec<[Diagram; 3]>,
     pub meter: Meter,
@@ -60,7 +60,7 @@ pub(super) struct Diagrams {
 
 impl Diagrams {
     pub fn new(meter: Meter) -> Self {
-        Self { branches: IndexSet::default(), cache: Vec::new(), meter }
+        Self { branches: Vec::new(), unique: FxHashMap::default(), cache: Vec::new(), meter }
     }
 
     /// The first test of a function. That of a constant is below every variable.
@@ -84,14 +84,15 @@ impl Diagrams {
             return low;
         }
         let stored = Branch { level, low: low.negated_like(low), high: high.negated_like(low) };
-        let (index, is_new) = self.branches.insert_full(stored);
-        if is_new {
+        let add = || {
+            self.branches.push(stored);
             self.meter.count(WORK_PER_NODE);
-            if index > MAX_NODES {
+            if self.branches.len() > MAX_NODES {
                 self.meter.break_down(OverBudget::Work);
             }
-        }
-        Diagram(2 * (index as u32 + 1)).negated_like(low)
+            Diagram(2 * self.branches.len() as u32)
+        };
+        self.unique.entry(stored).or_insert_with(add).negated_like(low)
     }
 
     pub fn variable(&mut self, level: u32) -> Diagram {
@@ -100,17 +101,28 @@ impl Diagrams {
 
     /// Well past the budget, the result is arbitrary and the meter breaks down.
     pub fn and(&mut self, a: Diagram, b: Diagram) -> Diagram {
-        if self.cache.len() <= self.branches.len().min(MAX_CACHE - 1) {
-            self.cache = vec![Default::default(); (4 * self.cache.len()).clamp(256, MAX_CACHE)];
-        }
-        self.conjoin(a, b, 1)
+        self.grow_cache();
+        self.conjoin::<true>(a, b, 1)
     }
 
     pub fn or(&mut self, a: Diagram, b: Diagram) -> Diagram {
         !self.and(!a, !b)
     }
 
-    fn conjoin(&mut self, a: Diagram, b: Diagram, depth: u32) -> Diagram {
+    /// Whether the conjunction can be true, found without building it.
+    pub fn meets(&mut self, a: Diagram, b: Diagram) -> bool {
+        self.grow_cache();
+        self.conjoin::<false>(a, b, 1) != Diagram::FALSE
+    }
+
+    fn grow_cache(&mut self) {
+        if self.cache.len() <= (2 * self.branches.len()).min(MAX_CACHE - 1) {
+            self.cache = vec![Default::default(); (4 * self.cache.len()).clamp(1024, MAX_CACHE)];
+        }
+    }
+
+    /// Unless `BUILD`, stops at the first path to `true`, and only `FALSE` means what it says.
+    fn conjoin<const BUILD: bool>(&mut self, a: Diagram, b: Diagram, depth: u32) -> Diagram {
         let (a, b) = (a.min(b), a.max(b));
         if a == Diagram::FALSE || a == !b {
             return Diagram::FALSE;
@@ -123,15 +135,22 @@ impl Diagrams {
         if self.cache[slot][..2] == [a, b] {
             return self.cache[slot][2];
         }
-        self.meter.count(WORK_PER_STEP);
+        // Large tables miss the processor's caches.
+        self.meter.count(WORK_PER_STEP * (1 + 3 * self.cache.len() / MAX_CACHE));
         if let Err(reason) = self.meter.check_with_margin() {
             self.meter.break_down(reason);
             return Diagram::FALSE;
         }
         let level = self.top(a).level.min(self.top(b).level);
         let ((a0, a1), (b0, b1)) = (self.cofactors(a, level), self.cofactors(b, level));
-        let mut halves = || (self.conjoin(a0, b0, depth + 1), self.conjoin(a1, b1, depth + 1));
+        let mut halves = || match self.conjoin::<BUILD>(a0, b0, depth + 1) {
+            low if !BUILD && low != Diagram::FALSE => (low, low),
+            low => (low, self.conjoin::<BUILD>(a1, b1, depth + 1)),
+        };
         let (low, high) = if depth.is_multiple_of(32) { recurse(halves) } else { halves() };
+        if !BUILD && high != Diagram::FALSE {
+            return Diagram::TRUE;
+        }
         let result = self.branch(level, low, high);
         self.cache[slot] = [a, b, result];
         result

@@ -126,13 +126,19 @@ impl Alphabet {
     /// Whether every letter of `a` is in `b`.
     #[inline]
     pub fn implies(&mut self, a: Guard, b: Guard) -> bool {
-        self.minus(a, b).is_empty()
+        match self.table {
+            Some(_) => a.0 & !b.0 == 0,
+            None => !self.diagrams.meets(a.diagram(), !b.diagram()),
+        }
     }
 
     /// Whether the sets share a letter.
     #[inline]
     pub fn intersects(&mut self, a: Guard, b: Guard) -> bool {
-        !self.and(a, b).is_empty()
+        match self.table {
+            Some(_) => a.0 & b.0 != 0,
+            None => self.diagrams.meets(a.diagram(), b.diagram()),
+        }
     }
 
     /// The letters in every one of the sets.
@@ -154,10 +160,15 @@ impl Alphabet {
         if self.table.is_some() {
             return guards.into_iter().fold(start, |sum, guard| combine(self, sum, guard));
         }
-        // From the bottom up, each operand adds to the top of the diagram without rebuilding it.
         let mut guards = Vec::from_iter(guards);
-        guards.sort_by_cached_key(|guard| Reverse(self.diagrams.top(guard.diagram()).level));
+        guards.sort_by_cached_key(|&guard| self.height(guard));
         guards.into_iter().fold(start, |sum, guard| combine(self, sum, guard))
+    }
+
+    /// A key by which to sort many guards that are to be combined one after another. From the
+    /// bottom up, each adds to the top of a diagram without rebuilding it.
+    pub(crate) fn height(&self, guard: Guard) -> impl Ord + use<> {
+        Reverse(self.table.is_none().then(|| self.diagrams.top(guard.diagram()).level))
     }
 
     /// The letters in which a literal is true.

@@ -1,5 +1,6 @@
 //! What can be true at one step: letters, the rules they obey, and sets of them.
 
+mod cells;
 mod condition;
 mod cover;
 mod cube;
@@ -9,7 +10,7 @@ mod guard;
 mod letter;
 mod rules;
 
-pub use condition::{Condition, Conditions};
+pub(crate) use condition::{Condition, Shape};
 pub use cube::{Cube, Literal};
 pub use guard::{Alphabet, Guard};
 pub use letter::{Lasso, Letter};

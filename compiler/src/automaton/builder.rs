@@ -24,8 +24,13 @@ pub(crate) struct Builder<K> {
 
 impl<K: Clone + Eq + Hash> Builder<K> {
     pub fn new(initial: K) -> Self {
+        Self::from_all([initial])
+    }
+
+    /// Starts from several states, which are numbered in order.
+    pub fn from_all(starts: impl IntoIterator<Item = K>) -> Self {
         let mut keys = IndexSet::with_capacity_and_hasher(14, FxBuildHasher);
-        keys.insert(initial);
+        keys.extend(starts);
         let automaton = Automaton { starts: Vec::with_capacity(16), edges: Vec::with_capacity(32) };
         Self { keys, automaton, pending: Vec::with_capacity(16), handed_out: 0 }
     }

@@ -128,12 +128,21 @@ impl Components {
 
     /// For each component, whether some run from it is accepted.
     pub fn live(&self, automaton: &Automaton) -> Vec<bool> {
-        let mut live: Vec<_> = self.all().map(|component| self.is_accepting(component)).collect();
+        self.reaching(automaton, |state| self.is_accepting(self.of(state)))
+    }
+
+    /// For each component, whether it leads to a state that is sought.
+    pub fn reaching(
+        &self,
+        automaton: &Automaton,
+        mut is_sought: impl FnMut(State) -> bool,
+    ) -> Vec<bool> {
+        let mut reaches = vec![false; self.all().len()];
         for &state in self.bottom_up() {
-            live[self.of(state)] |=
-                automaton.edges(state).iter().any(|edge| live[self.of(edge.target)]);
+            reaches[self.of(state)] |= is_sought(state)
+                || automaton.edges(state).iter().any(|edge| reaches[self.of(edge.target)]);
         }
-        live
+        reaches
     }
 
     /// Whether any run is accepted, from any state.

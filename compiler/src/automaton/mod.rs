@@ -43,6 +43,11 @@ impl Edge {
         self.owed.is_empty()
     }
 
+    /// In a Büchi automaton, whether the edge reads no letter. That is shown by a second mark.
+    pub fn is_jump(&self) -> bool {
+        self.owed.contains(1)
+    }
+
     /// The marks that the edge owes.
     pub fn owed(&self) -> impl Iterator<Item = usize> {
         self.owed.iter()
@@ -52,6 +57,11 @@ impl Edge {
 /// What an edge of a Büchi automaton owes.
 pub(crate) fn buchi_mark(accepting: bool) -> IdSet {
     if accepting { IdSet::EMPTY } else { IdSet::single(0) }
+}
+
+/// What a jump owes.
+pub(crate) fn jump_marks() -> IdSet {
+    IdSet::from_iter([0, 1])
 }
 
 impl Automaton {
@@ -115,10 +125,31 @@ impl Automaton {
             .all(|(source, edge)| edge.is_accepting() || !components.is_recurrent(source, edge))
     }
 
-    /// The letters on which a state has no edge.
-    pub(crate) fn missing_letters(&self, alphabet: &mut Alphabet, state: State) -> Guard {
-        let present = alphabet.or_all(self.edges(state).iter().map(|edge| edge.guard));
-        alphabet.not(present)
+    /// Roughly the work of comparing each edge with the others out of its state.
+    pub(crate) fn rival_pairs(&self) -> usize {
+        self.all_edges()
+            .map(|(state, edge)| self.edges(state).len() * edge.owed.cost().div_ceil(4))
+            .sum::<usize>()
+            / 2
+    }
+
+    /// The letters on which a state has an edge.
+    pub(crate) fn letters(&self, alphabet: &mut Alphabet, state: State) -> Guard {
+        alphabet.or_all(self.edges(state).iter().map(|edge| edge.guard))
+    }
+
+    /// The letters on which a state has an accepting edge.
+    pub(crate) fn accepting_letters(&self, alphabet: &mut Alphabet, state: State) -> Guard {
+        alphabet.or_all(
+            self.edges(state).iter().filter(|edge| edge.is_accepting()).map(|edge| edge.guard),
+        )
+    }
+
+    /// The same automaton with marks from 1, which leaves mark 0 to a Büchi automaton beside it.
+    pub(crate) fn with_marks_raised(&self) -> Self {
+        let mut raised = self.clone();
+        raised.remark(|_, edge| edge.owed().map(|mark| mark + 1).collect());
+        raised
     }
 
     /// Changes what each edge owes.

@@ -1,17 +1,17 @@
 //! Graphs for Graphviz. They are for people, so guards leave out what the label rules say.
 
 use super::{Notation, Page, quoted};
-use crate::alphabet::Conditions;
 use crate::budget::OverBudget;
-use crate::translate::Translation;
+use crate::translate::{Acceptance, Translation};
 
 pub(super) fn write(translation: &mut Translation, title: &str) -> Result<String, OverBudget> {
-    let Translation { automaton, alphabet, formulas } = translation;
+    let Translation { automaton, acceptance, alphabet, formulas } = translation;
+    let on_states = *acceptance == Acceptance::State;
     let labels =
         alphabet.labels().into_iter().map(|label| escaped(&formulas.spelling(label))).collect();
     let notation =
         Notation { labels, constants: ["false", "true"], and: " & ", or: " | ", is_exact: false };
-    let mut page = Page::new(notation, Conditions::new(alphabet));
+    let mut page = Page::new(notation, alphabet, automaton.edge_count());
 
     writeln!(page, "digraph {} {{", quoted(title));
     writeln!(
@@ -22,12 +22,24 @@ pub(super) fn write(translation: &mut Translation, title: &str) -> Result<String
         writeln!(
             page,
             "  {state}{}",
-            if automaton.is_accepting(state) { " [shape=doublecircle]" } else { "" }
+            if on_states && automaton.is_accepting(state) { " [shape=doublecircle]" } else { "" }
         );
         for edge in automaton.edges(state) {
             write!(page, "  {state} -> {} [label=\"", edge.target);
-            page.guard(edge.guard)?;
-            writeln!(page, "\"]");
+            if edge.is_jump() {
+                writeln!(page, "ε\", style=dashed]");
+            } else {
+                page.guard(edge.guard)?;
+                writeln!(
+                    page,
+                    "\"{}]",
+                    if !on_states && edge.is_accepting() {
+                        ", color=\"black:invis:black\""
+                    } else {
+                        ""
+                    }
+                );
+            }
         }
     }
     writeln!(page, "}}");

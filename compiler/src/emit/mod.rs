@@ -7,9 +7,9 @@ mod never;
 use std::fmt::Write;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::alphabet::{Condition, Conditions, Guard};
+use crate::alphabet::{Alphabet, Condition, Guard, Shape};
 use crate::budget::{OverBudget, recurse};
 use crate::translate::Translation;
 
@@ -54,77 +54,96 @@ struct Notation {
     is_exact: bool,
 }
 
-/// Text under construction, which remembers where it has written each guard.
+/// Text under construction, which remembers where it has written each condition.
 struct Page<'a> {
     text: String,
     notation: Notation,
-    conditions: Conditions<'a>,
-    written: FxHashMap<Guard, Range<usize>>,
+    alphabet: &'a mut Alphabet,
+    /// The text has no brackets around it, and the flag says whether it is a disjunction.
+    written: FxHashMap<Condition, (Range<usize>, bool)>,
 }
 
 impl<'a> Page<'a> {
-    fn new(notation: Notation, conditions: Conditions<'a>) -> Self {
-        Self {
-            text: String::with_capacity(1024),
-            notation,
-            conditions,
-            written: FxHashMap::default(),
-        }
+    fn new(notation: Notation, alphabet: &'a mut Alphabet, edges: usize) -> Self {
+        let written = FxHashMap::with_capacity_and_hasher(edges.min(1 << 18), FxBuildHasher);
+        Self { text: String::with_capacity(256 + 32 * edges), notation, alphabet, written }
     }
 
     /// What `write!` calls. Writing to a string cannot fail.
+    #[inline]
     fn write_fmt(&mut self, text: std::fmt::Arguments) {
-        _ = self.text.write_fmt(text);
+        match text.as_str() {
+            Some(text) => self.text.push_str(text),
+            None => _ = self.text.write_fmt(text),
+        }
     }
 
     fn guard(&mut self, guard: Guard) -> Result<(), OverBudget> {
-        let start = self.text.len();
-        if let Some(earlier) = self.written.get(&guard) {
-            self.text.extend_from_within(earlier.clone());
-        } else {
-            let conditions = &mut self.conditions;
-            let condition = if self.notation.is_exact {
-                conditions.exact(guard)
-            } else {
-                conditions.short(guard)
-            }?;
-            self.condition(&condition, false)?;
-            self.written.insert(guard, start..self.text.len());
-        }
-        self.check_length()
-    }
-
-    fn condition(&mut self, condition: &Condition, in_conjunction: bool) -> Result<(), OverBudget> {
-        let (parts, is_and) = match condition {
-            Condition::Literal(literal) => {
-                self.text.push_str(if literal.holds { "" } else { "!" });
-                self.text.push_str(&self.notation.labels[literal.label.index()]);
-                return Ok(());
-            }
-            Condition::And(parts) => (parts, true),
-            Condition::Or(parts) => (parts, false),
+        let condition = match self.notation.is_exact {
+            true => self.alphabet.exact_condition(guard),
+            false => self.alphabet.short_condition(guard),
         };
-        match &parts[..] {
-            [] => self.text.push_str(self.notation.constants[usize::from(is_and)]),
-            [only] => self.condition(only, in_conjunction)?,
-            _ => {
-                let (open, close) = if in_conjunction && !is_and { ("(", ")") } else { ("", "") };
-                let separator = if is_and { self.notation.and } else { self.notation.or };
-                recurse(|| {
-                    parts.iter().enumerate().try_for_each(|(index, part)| {
-                        self.text.push_str(if index == 0 { open } else { separator });
-                        self.condition(part, is_and)
-                    })
-                })?;
-                self.text.push_str(close);
-            }
-        }
-        self.check_length()
+        self.condition(condition, false)
     }
 
-    /// A byte of text is a unit of work.
-    fn check_length(&self) -> Result<(), OverBudget> {
-        self.conditions.allow(self.text.len())
+    fn condition(&mut self, condition: Condition, is_factor: bool) -> Result<(), OverBudget> {
+        let brackets = |is_sum| if is_sum && is_factor { ["(", ")"] } else { ["", ""] };
+        if let Some((earlier, is_sum)) = self.written.get(&condition) {
+            let [open, close] = brackets(*is_sum);
+            self.text.push_str(open);
+            self.text.extend_from_within(earlier.clone());
+            self.text.push_str(close);
+        } else {
+            let shape = self.alphabet.shape(condition)?;
+            let is_sum = match &shape {
+                Shape::Cubes(cubes) => cubes.len() > 1,
+                Shape::And(_) => false,
+                Shape::Or(_) => true,
+            };
+            let [open, close] = brackets(is_sum);
+            self.text.push_str(open);
+            let start = self.text.len();
+            recurse(|| self.shape(&shape))?;
+            self.written.insert(condition, (start..self.text.len(), is_sum));
+            self.text.push_str(close);
+        }
+        // A byte of text is a unit of work.
+        self.alphabet.meter().allow_work(self.text.len() as u64)
+    }
+
+    fn shape(&mut self, shape: &Shape) -> Result<(), OverBudget> {
+        let Notation { and, or, constants: [no, yes], .. } = self.notation;
+        match shape {
+            Shape::And(parts) => {
+                self.list(parts, and, yes, |page, &part| page.condition(part, true))
+            }
+            Shape::Or(parts) => self.list(parts, or, no, |page, &part| page.condition(part, false)),
+            Shape::Cubes(cubes) => self.list(cubes, or, no, |page, cube| {
+                page.list(cube.literals(), and, yes, |page, literal| {
+                    page.text.push_str(if literal.holds { "" } else { "!" });
+                    page.text.push_str(&page.notation.labels[literal.label.index()]);
+                    Ok(())
+                })
+            }),
+        }
+    }
+
+    fn list<T>(
+        &mut self,
+        items: &[T],
+        separator: &str,
+        if_empty: &str,
+        write: impl Fn(&mut Self, &T) -> Result<(), OverBudget>,
+    ) -> Result<(), OverBudget> {
+        let Some((first, others)) = items.split_first() else {
+            self.text.push_str(if_empty);
+            return Ok(());
+        };
+        write(self, first)?;
+        others.iter().try_for_each(|item| {
+            self.text.push_str(separator);
+            write(self, item)
+        })
     }
 }
 

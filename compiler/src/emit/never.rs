@@ -1,7 +1,6 @@
 //! Never claims, which Spin checks a Promela model against.
 
 use super::{Notation, Page};
-use crate::alphabet::Conditions;
 use crate::automaton::State;
 use crate::budget::OverBudget;
 use crate::translate::Translation;
@@ -17,7 +16,7 @@ pub(super) fn write(translation: &mut Translation, title: &str) -> Result<String
         or: " || ",
         is_exact: true,
     };
-    let mut page = Page::new(notation, Conditions::new(alphabet));
+    let mut page = Page::new(notation, alphabet, automaton.edge_count());
     let label = |state: State| {
         format!("{}_S{state}", if automaton.is_accepting(state) { "accept" } else { "T0" })
     };

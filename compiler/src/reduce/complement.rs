@@ -11,15 +11,14 @@ use crate::ids::IdSet;
 
 /// An automaton for all the runs that must not be accepted.
 pub struct Complement {
-    /// Its marks start at 1, which leaves mark 0 to a Büchi automaton beside it.
+    /// Its marks start at 1.
     automaton: Automaton,
 }
 
 impl Complement {
     /// Takes an automaton for the negation of a formula.
-    pub fn new(mut automaton: Automaton) -> Self {
-        automaton.remark(|_, edge| edge.owed().map(|mark| mark + 1).collect());
-        Self { automaton }
+    pub fn new(automaton: &Automaton) -> Self {
+        Self { automaton: automaton.with_marks_raised() }
     }
 
     /// Whether a Büchi automaton accepts none of these runs.

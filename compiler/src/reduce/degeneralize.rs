@@ -4,7 +4,7 @@
 //! marks that a component needs are counted in it. And since it does not matter at which level a
 //! run enters, only the copies that a run can go on visiting for ever are kept.
 
-use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
 
 use crate::alphabet::{Alphabet, Guard};
 use crate::automaton::{Automaton, Builder, Components, Edge, State, buchi_mark};
@@ -138,16 +138,19 @@ impl Levels<'_> {
             .recurrent_edges(state)
             .map(|edge| (edge.target, level + paid(edge), edge.guard))
             .collect();
-        moves.sort_unstable_by_key(|&(target, reached, _)| (target, std::cmp::Reverse(reached)));
+        moves.sort_unstable_by_key(|&(target, reached, _)| (target, Reverse(reached)));
         for parallel in moves.chunk_by(|a, b| a.0 == b.0) {
             let mut taken = Guard::NONE;
-            for &(target, reached, guard) in parallel {
+            for alike in parallel.chunk_by(|a, b| a.1 == b.1) {
+                let (target, reached, _) = alike[0];
+                let guard = alphabet.or_all(alike.iter().map(|&(.., guard)| guard));
                 let is_round = reached == order.len();
                 let next = (target, if is_round { 0 } else { reached });
                 builder.edge(alphabet.minus(guard, taken), next, buchi_mark(is_round));
                 taken = alphabet.or(taken, guard);
             }
         }
+        alphabet.meter().count(8 * moves.len());
     }
 }
 
@@ -155,23 +158,17 @@ impl Levels<'_> {
 fn needed_marks(mut owed: Vec<&IdSet>, alphabet: &mut Alphabet) -> Result<Vec<usize>, OverBudget> {
     owed.sort_unstable();
     owed.dedup();
-    let mut always_with: FxHashMap<usize, IdSet> = FxHashMap::default();
-    for &set in &owed {
-        alphabet.meter().spend(set.len() * set.cost() / 4)?;
-        for mark in set.iter() {
-            always_with
-                .entry(mark)
-                .and_modify(|others| *others = others.intersection(set))
-                .or_insert_with(|| set.clone());
+    let all = IdSet::union_of(owed.iter().copied());
+    alphabet.meter().spend(4 * all.len() * (owed.len() + all.len()))?;
+    let payers = |mark| (0..owed.len()).filter(|&set| !owed[set].contains(mark)).collect();
+    let mut needed: Vec<(usize, IdSet)> = all.iter().map(|mark| (mark, payers(mark))).collect();
+    for index in (0..needed.len()).rev() {
+        let (mark, payers) = &needed[index];
+        if needed.iter().any(|(other, fewer)| other != mark && fewer.is_subset(payers)) {
+            needed.remove(index);
         }
     }
-    let mut needed = IdSet::union_of(owed);
-    for mark in needed.clone().iter() {
-        if always_with[&mark].intersection(&needed).len() > 1 {
-            needed = needed.minus(&IdSet::single(mark));
-        }
-    }
-    Ok(needed.iter().collect())
+    Ok(needed.into_iter().map(|(mark, _)| mark).collect())
 }
 
 fn rotations(marks: &[usize]) -> impl Iterator<Item = Vec<usize>> {

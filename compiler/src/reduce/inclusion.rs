@@ -28,9 +28,7 @@ pub fn reduce_by_inclusion(
         lowest.filter(|&other| components.of(other) < components.of(state)).unwrap_or(state)
     };
     let stand_in: Vec<_> = automaton.states().map(lowest).collect();
-    alphabet
-        .meter()
-        .spend(automaton.states().map(|state| automaton.edges(state).len().pow(2) / 2).sum())?;
+    alphabet.meter().spend(automaton.rival_pairs())?;
     let pruned = automaton.edited(|state, edges| {
         let leaves = |target: State| components.of(stand_in[target]) != components.of(state);
         for edge in edges {
@@ -47,7 +45,8 @@ pub fn reduce_by_inclusion(
     pruned.redirected(alphabet, |state| Some(stand_in[state]))
 }
 
-fn inclusion(
+/// A relation that holds only where the second state accepts every run that the first does.
+pub(crate) fn inclusion(
     automaton: &Automaton,
     components: &Components,
     alphabet: &mut Alphabet,
@@ -56,10 +55,13 @@ fn inclusion(
     incoming.remark(|target, edge| {
         if components.is_internal(target, edge) { edge.owed.clone() } else { IdSet::EMPTY }
     });
-    Preorder::total(automaton.state_count(), alphabet)?.refine(
+    let simulation = Preorder::total(automaton.state_count(), alphabet)?.refine(
         &incoming,
         components.bottom_up().iter().copied(),
         |target, edge| components.is_recurrent(target, edge).then_some(&edge.owed),
         alphabet,
-    )
+    )?;
+    // An edge between components is free both as a challenge and as an answer, which can break
+    // transitivity.
+    simulation.closed(alphabet)
 }

@@ -15,17 +15,28 @@ pub fn simplify_marks(
     let components = Components::new(&automaton);
     let recurrent =
         automaton.all_edges().filter(|&(source, edge)| components.is_recurrent(source, edge));
-    let mut needed = vec![Vec::new(); components.all().len()];
-    for mark in IdSet::union_of(recurrent.map(|(_, edge)| &edge.owed)).iter() {
-        alphabet.meter().spend(automaton.edge_count() + 4 * automaton.state_count())?;
+    // A loop is such a cycle, which settles most marks without a search.
+    let mut needed = vec![IdSet::EMPTY; components.all().len()];
+    for (source, edge) in recurrent.clone().filter(|(source, edge)| edge.target == *source) {
+        needed[components.of(source)] = needed[components.of(source)].union(&edge.owed);
+    }
+    let in_doubt =
+        recurrent.filter(|(source, edge)| !edge.owed.is_subset(&needed[components.of(*source)]));
+    let in_doubt = in_doubt.fold(IdSet::EMPTY, |all, (source, edge)| {
+        all.union(&edge.owed.minus(&needed[components.of(source)]))
+    });
+    for mark in in_doubt.iter() {
+        alphabet
+            .meter()
+            .spend(automaton.edge_count() * in_doubt.cost() + 4 * automaton.state_count())?;
         let owing = Components::using(&automaton, |source, edge| {
             components.is_recurrent(source, edge) && edge.owed.contains(mark)
         });
         for cyclic in owing.all().filter(|&component| owing.has_cycle(component)) {
-            needed[components.of(owing.members(cyclic)[0])].push(mark);
+            let component = components.of(owing.members(cyclic)[0]);
+            needed[component] = needed[component].union(&IdSet::single(mark));
         }
     }
-    let needed: Vec<_> = needed.into_iter().map(IdSet::from_iter).collect();
     let everything =
         Some(IdSet::union_of(&needed)).filter(|all| !all.is_empty()).unwrap_or(buchi_mark(false));
     automaton.remark(|source, edge| match components.is_recurrent(source, edge) {

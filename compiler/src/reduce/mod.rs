@@ -2,22 +2,21 @@
 //! of acceptance. [`translate`](crate::translate) puts them in order.
 
 mod complement;
+mod complete;
 mod degeneralize;
 mod inclusion;
 mod marks;
-mod minimize;
 mod preorder;
 mod simulation;
 mod state_based;
 mod trim;
-mod weak;
 
 pub use complement::Complement;
+pub use complete::complete;
 pub use degeneralize::degeneralize;
+pub(crate) use inclusion::inclusion;
 pub use inclusion::reduce_by_inclusion;
 pub use marks::simplify_marks;
 pub use simulation::{reduce_backward, reduce_forward};
 pub use state_based::accept_on_states;
 pub use trim::trim;
-pub use weak::weak_deterministic;
-pub(crate) use {minimize::equivalent_states, weak::minimize_weak};

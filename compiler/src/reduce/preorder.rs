@@ -14,7 +14,7 @@ use crate::ids::{IdSet, ones};
 
 /// A relation on states, as a matrix of bits.
 #[derive(Clone, PartialEq)]
-pub(super) struct Preorder {
+pub(crate) struct Preorder {
     words_per_row: usize,
     bits: Vec<u64>,
 }
@@ -43,6 +43,30 @@ impl Preorder {
     /// The states that simulate this one and that it simulates, itself among them.
     pub fn equivalents(&self, state: State) -> impl Iterator<Item = State> + '_ {
         self.above(state).filter(move |&other| self.holds(other, state))
+    }
+
+    /// The states of a set that no other outdoes, with one of any that are equivalent.
+    pub fn maximal(&self, set: &IdSet) -> IdSet {
+        let outdoes =
+            |state, other| self.holds(state, other) && (other < state || !self.holds(other, state));
+        set.iter().filter(|&state| !set.iter().any(|other| outdoes(state, other))).collect()
+    }
+
+    /// The transitive closure, by Warshall's algorithm.
+    pub fn closed(mut self, alphabet: &mut Alphabet) -> Result<Self, OverBudget> {
+        let (width, states) = (self.words_per_row, self.bits.len() / self.words_per_row);
+        for via in 0..states {
+            alphabet.meter().spend(states / 2)?;
+            for state in 0..states {
+                if self.holds(state, via) {
+                    alphabet.meter().count(width / 2);
+                    for word in 0..width {
+                        self.bits[state * width + word] |= self.bits[via * width + word];
+                    }
+                }
+            }
+        }
+        Ok(self)
     }
 
     /// Whether every state is related to itself alone.
@@ -94,7 +118,8 @@ impl Preorder {
                 let mut work = answered.len() / 8;
                 answered.fill(Guard::NONE);
                 for better in self.above(target) {
-                    work += incoming.edges(better).len();
+                    work += incoming.edges(better).len()
+                        * group[0].0.map_or(1, |set| set.cost().div_ceil(4));
                     for answer in incoming.edges(better) {
                         if group[0].0.is_none_or(|allowed| answer.owed.is_subset(allowed)) {
                             answered[answer.target] =

@@ -59,9 +59,7 @@ fn prune(
     stand_in: &[State],
     alphabet: &mut Alphabet,
 ) -> Result<Automaton, OverBudget> {
-    alphabet
-        .meter()
-        .spend(automaton.states().map(|state| automaton.edges(state).len().pow(2) / 2).sum())?;
+    alphabet.meter().spend(automaton.rival_pairs())?;
     Ok(automaton.edited(|state, edges| {
         if stand_in[state] != state {
             return edges.clear();

@@ -13,11 +13,11 @@ use crate::budget::OverBudget;
 
 /// A state-based automaton for one that has a single mark.
 pub fn accept_on_states(
-    automaton: &Automaton,
+    mut automaton: Automaton,
     alphabet: &mut Alphabet,
 ) -> Result<Automaton, OverBudget> {
-    let whole = Components::new(automaton);
-    let traps = Components::using(automaton, |_, edge| !edge.is_accepting());
+    let whole = Components::new(&automaton);
+    let traps = Components::using(&automaton, |_, edge| !edge.is_accepting());
     let is_free =
         |state: State| !traps.has_cycle(traps.of(state)) && whole.is_accepting(whole.of(state));
     let is_crossing = |source: State, edge: &Edge| {
@@ -31,6 +31,16 @@ pub fn accept_on_states(
     }
     let copied = choose_copies(crossings, &traps, alphabet)?;
 
+    let owed = |edge: &Edge, accepting| {
+        if edge.is_jump() { edge.owed.clone() } else { buchi_mark(accepting) }
+    };
+    let is_parallel = |pair: &[Edge]| pair[0].target == pair[1].target;
+    if !copied.contains(&true)
+        && !automaton.states().any(|state| automaton.edges(state).windows(2).any(is_parallel))
+    {
+        automaton.remark(|source, edge| owed(edge, is_free(source)));
+        return Ok(automaton);
+    }
     let mut builder = Builder::new((0, is_free(0)));
     while let Some((state, accepting)) = builder.next_state(alphabet)? {
         for edge in automaton.edges(state) {
@@ -38,7 +48,7 @@ pub fn accept_on_states(
             builder.edge(
                 edge.guard,
                 (edge.target, to_copy || is_free(edge.target)),
-                buchi_mark(accepting),
+                owed(edge, accepting),
             );
         }
     }

@@ -8,6 +8,7 @@
 //! "Visit these 30 places" has 2³⁰ states, of which a run or a search meets about 30.
 
 mod containment;
+mod finite;
 mod letters;
 mod liveness;
 mod obligations;
@@ -25,8 +26,10 @@ use crate::budget::{Budget, Meter, OverBudget};
 use crate::formula::{FormulaId, Formulas};
 use crate::ids::{IdSet, typed_id};
 use crate::rewrite::simplify;
+pub(crate) use finite::finite_automaton;
+pub use finite::{FiniteTableau, Progress};
 use terms::{Term, Terms, product};
-use unfolding::{Suspension, Unfolding};
+use unfolding::{Mode, Unfolding};
 pub use whole::Explorer;
 
 typed_id! {
@@ -86,7 +89,7 @@ impl Tableau {
 
     /// A tableau for the formulas of a store whose labels are all in this alphabet.
     pub(crate) fn over(formulas: Formulas, alphabet: Alphabet) -> Self {
-        let unfolding = Unfolding::new(formulas, alphabet, Suspension::Never);
+        let unfolding = Unfolding::new(formulas, alphabet, Mode::OnDemand);
         Self { unfolding, states: Vec::new(), of_set: FxHashMap::default(), conflicts: Vec::new() }
     }
 

@@ -90,7 +90,6 @@ pub(super) fn conjuncts(formulas: &mut Formulas, id: FormulaId) -> Vec<FormulaId
         match *formulas.node(part) {
             Node::True => {}
             Node::And(ref operands) => pending.extend(operands.iter().rev()),
-            Node::Always(body) if formulas.is_universal(body) => pending.push(body),
             Node::Always(body)
                 if !formulas.is_boolean(body) && matches!(formulas.node(body), Node::And(_)) =>
             {

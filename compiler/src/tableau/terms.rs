@@ -103,8 +103,12 @@ pub(super) fn product(alphabet: &mut Alphabet, operands: &[Terms]) -> Result<Ter
         }
         clusters.push((touched, terms));
     }
-    let all =
-        clusters.iter().try_fold(vec![forced], |all, (_, terms)| multiply(alphabet, &all, terms));
+    let mut factors: Vec<&[Term]> = clusters.iter().map(|(_, terms)| &terms[..]).collect();
+    factors.insert(0, std::slice::from_ref(&forced));
+    factors.sort_by_key(|terms| terms.iter().map(|term| alphabet.height(term.guard)).max());
+    let all = factors[1..]
+        .iter()
+        .try_fold(factors[0].to_vec(), |all, terms| multiply(alphabet, &all, terms));
     Ok(Arc::new(all?))
 }
 

@@ -28,13 +28,16 @@ pub(super) enum Gate {
     Any(SmallVec<[GateId; 4]>),
 }
 
-/// Whether a patrol, such as `G F a & G F b`, is unfolded in the step that brings it up.
+/// What the circuits are for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Suspension {
-    /// It is, so that edges name every goal that is open.
-    Never,
-    /// It waits a step. That changes nothing, and leaves it to a state to unfold as it sees fit.
-    WhereAble,
+pub(super) enum Mode {
+    /// A [`Tableau`](super::Tableau), whose edges name every goal that is open.
+    OnDemand,
+    /// A whole automaton. A patrol such as `G F a & G F b` waits a step once it is brought up,
+    /// which changes nothing, and leaves it to a state to unfold as it sees fit.
+    Whole,
+    /// Finite traces.
+    Finite,
 }
 
 /// The circuits of all formulas met so far.
@@ -43,16 +46,19 @@ pub(super) struct Unfolding {
     pub formulas: Formulas,
     pub alphabet: Alphabet,
     pub obligations: Obligations,
-    suspension: Suspension,
+    pub mode: Mode,
+    /// The state that each closed set stands for.
+    essentials: FxHashMap<IdSet, IdSet>,
     gates: Vec<Gate>,
     of_formula: FxHashMap<FormulaId, GateId>,
     terms: Vec<Option<Terms>>,
 }
 
 impl Unfolding {
-    pub fn new(formulas: Formulas, alphabet: Alphabet, suspension: Suspension) -> Self {
+    pub fn new(formulas: Formulas, alphabet: Alphabet, mode: Mode) -> Self {
         Self {
-            suspension,
+            mode,
+            essentials: FxHashMap::default(),
             formulas,
             alphabet,
             obligations: Obligations::default(),
@@ -60,6 +66,23 @@ impl Unfolding {
             of_formula: FxHashMap::default(),
             terms: Vec::new(),
         }
+    }
+
+    /// The set of obligations that is a formula's state.
+    pub fn state_of(&mut self, formula: FormulaId) -> IdSet {
+        let closed = self.obligations.closed(&mut self.formulas, formula);
+        self.essential(&closed)
+    }
+
+    /// The set of obligations that is the state of a closed set.
+    pub fn essential(&mut self, closed: &IdSet) -> IdSet {
+        if let Some(known) = self.essentials.get(closed) {
+            return known.clone();
+        }
+        self.alphabet.meter().count(24 + 4 * closed.len());
+        let essential = self.obligations.essential(&self.formulas, closed);
+        self.essentials.insert(closed.clone(), essential.clone());
+        essential
     }
 
     pub fn gate(&self, id: GateId) -> &Gate {
@@ -101,12 +124,25 @@ impl Unfolding {
                 let cases = self.formulas.by_cases(id);
                 return self.unfold(cases);
             }
-            Next(steps, a) | WeakNext(steps, a) => self.formulas.next_n(steps - 1, a),
+            Next(steps, a) => self.formulas.next_n(steps - 1, a),
+            WeakNext(steps, a) => !self.formulas.next_n(steps - 1, !a),
             Within(steps, a) => self.formulas.eventually_between(0, steps - 1, a),
             Throughout(steps, a) => self.formulas.always_between(0, steps - 1, a),
             _ => id,
         };
-        let later = self.defer(later, &node);
+        let mut term = self.carrying(later);
+        match node {
+            Eventually(goal) | Until(_, goal) | StrongRelease(goal, _) => {
+                term.postponed = IdSet::single(self.obligations.index(&mut self.formulas, id));
+                let now_or_never = self.trigger(goal);
+                term.guard = self.alphabet.not(now_or_never);
+            }
+            Next(..) | Within(..) if self.mode == Mode::Finite => {
+                term.postponed = IdSet::single(self.obligations.index(&mut self.formulas, id));
+            }
+            _ => {}
+        }
+        let later = self.add(Gate::Defer(term));
         match node {
             Eventually(a) | Within(_, a) => self.join(Gate::Any, a, later),
             Always(a) | Throughout(_, a) => self.join(Gate::All, a, later),
@@ -123,23 +159,22 @@ impl Unfolding {
     }
 
     fn operand(&mut self, id: FormulaId) -> GateId {
-        let waits = self.suspension == Suspension::WhereAble
+        let waits = self.mode == Mode::Whole
             && self.formulas.is_suspendable(id)
             && matches!(self.formulas.node(id), Node::Always(_) | Node::And(_));
-        if waits { self.defer(id, &Node::Next(1, id)) } else { self.unfold(id) }
+        if !waits {
+            return self.unfold(id);
+        }
+        let term = self.carrying(id);
+        self.add(Gate::Defer(term))
     }
 
-    /// The gate that leaves `later` for the next step, on behalf of `node`.
-    fn defer(&mut self, later: FormulaId, node: &Node) -> GateId {
-        let mut term = Term::test(self.alphabet.all());
-        term.next = self.obligations.closed(&mut self.formulas, later);
-        if let Node::Eventually(goal) | Node::Until(_, goal) | Node::StrongRelease(goal, _) = *node
-        {
-            term.postponed = IdSet::single(self.obligations.index(&mut self.formulas, later));
-            let now_or_never = self.trigger(goal);
-            term.guard = self.alphabet.not(now_or_never);
+    /// The term that leaves a formula for the next step, on any letter.
+    pub fn carrying(&mut self, later: FormulaId) -> Term {
+        Term {
+            next: self.obligations.closed(&mut self.formulas, later),
+            ..Term::test(self.alphabet.all())
         }
-        self.add(Gate::Defer(term))
     }
 
     /// The letters on which a goal holds now if it ever will. In `a & F b` that is `a`: waiting for
@@ -147,10 +182,14 @@ impl Unfolding {
     fn trigger(&mut self, goal: FormulaId) -> Guard {
         let mut trigger = self.alphabet.all();
         for part in self.formulas.conjuncts(goal) {
+            let is_eventual = match self.mode {
+                Mode::Finite => matches!(self.formulas.node(part), Node::Eventually(_)),
+                _ => self.formulas.is_eventual(part),
+            };
             if self.formulas.is_boolean(part) {
                 let guard = self.alphabet.of_formula(&self.formulas, part);
                 trigger = self.alphabet.and(trigger, guard);
-            } else if !self.formulas.is_eventual(part) {
+            } else if !is_eventual {
                 return Guard::NONE;
             }
         }

@@ -6,10 +6,10 @@
 //! also meets them in turn. Then `n` goals make `n + 1` edges instead of `2^n`, and `G F (a & X[n] b)`
 //! remembers one `a` instead of every recent one.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::terms::{Term, Terms, product};
-use super::unfolding::{Suspension, Unfolding};
+use super::unfolding::{Mode, Unfolding};
 use crate::alphabet::Alphabet;
 use crate::automaton::{Automaton, Builder};
 use crate::budget::{Attempt, Meter, OverBudget};
@@ -22,17 +22,12 @@ const MAX_JOINT_GOALS: usize = 4;
 /// Builds whole automata for formulas of one store, sharing the work on their common parts.
 pub struct Explorer {
     unfolding: Unfolding,
-    /// The state that each closed set stands for.
-    essentials: FxHashMap<IdSet, IdSet>,
 }
 
 impl Explorer {
     /// The alphabet must have every label of the formulas to come.
     pub fn new(formulas: Formulas, alphabet: Alphabet) -> Self {
-        Self {
-            unfolding: Unfolding::new(formulas, alphabet, Suspension::WhereAble),
-            essentials: FxHashMap::default(),
-        }
+        Self { unfolding: Unfolding::new(formulas, alphabet, Mode::Whole) }
     }
 
     /// The store.
@@ -53,8 +48,7 @@ impl Explorer {
     /// An automaton for the formula, with a mark for each eventuality.
     pub fn automaton(&mut self, formula: FormulaId) -> Result<Automaton, OverBudget> {
         let passing = passing(self.formulas(), formula);
-        let closed = self.unfolding.obligations.closed(&mut self.unfolding.formulas, formula);
-        let mut builder = Builder::new((self.essential(&closed), IdSet::EMPTY));
+        let mut builder = Builder::new((self.unfolding.state_of(formula), IdSet::EMPTY));
         while let Some((state, errand)) = builder.next_state(self.alphabet())? {
             let mut due = self.unfolding.obligations.formulas(&state);
             let mut folded = self.take_suspended(&mut due, &passing);
@@ -62,7 +56,7 @@ impl Explorer {
             folded.extend(&patrol);
             let errand_terms = self.errand_terms(&patrol, &errand)?;
             for term in self.terms(&due, &folded)?.iter() {
-                let target = self.essential(&term.next);
+                let target = self.unfolding.essential(&term.next);
                 self.alphabet().meter().spend(errand_terms.len() * (4 + target.cost()))?;
                 for errand in &errand_terms {
                     let guard = self.alphabet().and(term.guard, errand.guard);
@@ -77,25 +71,12 @@ impl Explorer {
         Ok(builder.finish())
     }
 
-    fn essential(&mut self, closed: &IdSet) -> IdSet {
-        let Unfolding { formulas, obligations, alphabet, .. } = &mut self.unfolding;
-        let find = || {
-            alphabet.meter().count(24 + 4 * closed.len());
-            obligations.essential(formulas, closed)
-        };
-        self.essentials.entry(closed.clone()).or_insert_with(find).clone()
-    }
-
     /// The terms that meet `due` and hand `folded` on as it is.
     fn terms(&mut self, due: &[FormulaId], folded: &[FormulaId]) -> Result<Terms, OverBudget> {
         let mut parts = Vec::with_capacity(due.len() + 1);
         if !folded.is_empty() {
-            let Unfolding { formulas, obligations, alphabet, .. } = &mut self.unfolding;
-            let all = formulas.and(folded.iter().copied());
-            parts.push(Terms::new(vec![Term {
-                next: obligations.closed(formulas, all),
-                ..Term::test(alphabet.all())
-            }]));
+            let all = self.unfolding.formulas.and(folded.iter().copied());
+            parts.push(Terms::new(vec![self.unfolding.carrying(all)]));
         }
         for &id in due {
             let gate = self.unfolding.unfold(id);
@@ -150,7 +131,7 @@ impl Explorer {
             for term in this.terms(due, &[])?.iter() {
                 terms.push(Term {
                     guard: term.guard,
-                    next: this.essential(&term.next),
+                    next: this.unfolding.essential(&term.next),
                     postponed: postponed.clone(),
                 });
             }

@@ -1,6 +1,6 @@
 //! Finding the part of a spec that makes its automaton too large.
 
-use super::{Options, prepare};
+use super::{Acceptance, Isolated, Kind, Options, finite, limit};
 use crate::budget::{Budget, OverBudget};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::resolve::{Op, PartId, Program, Spec};
@@ -16,7 +16,7 @@ pub fn too_large(
     options: &Options,
     reason: OverBudget,
 ) -> Diagnostic {
-    let culprit = &spec.term[culprit(program, spec, &options.budget)];
+    let culprit = &spec.term[culprit(program, spec, options)];
     let (remark, help) = match culprit.op {
         Op::Infix(Infix::And) => (
             format!(
@@ -43,11 +43,11 @@ pub fn too_large(
     Diagnostic { severity: Severity::Error, ..error }
 }
 
-/// The innermost part that is costly by itself: its tableau takes most of the search's work, or
+/// The innermost part that is costly by itself: its automaton takes most of the search's work, or
 /// has too many states. If there is none, the whole spec.
-fn culprit(program: &Program, spec: &Spec, budget: &Budget) -> PartId {
+fn culprit(program: &Program, spec: &Spec, options: &Options) -> PartId {
     let mut formulas = program.formulas.clone();
-    let allowance = budget.max_work / SHARE;
+    let allowance = options.budget.max_work / SHARE;
     let mut left = allowance;
     for (id, part) in
         spec.term.parts().filter(|(id, part)| !part.operands.is_empty() && *id != spec.term.root())
@@ -56,20 +56,28 @@ fn culprit(program: &Program, spec: &Spec, budget: &Budget) -> PartId {
             continue;
         }
         let formula = spec.term.formula(id, &mut formulas);
-        let (mut explorer, simple) = prepare(
-            &formulas,
-            formula,
-            &program.rules,
-            Budget { max_work: left, ..budget.clone() },
-        );
-        match explorer.automaton(simple) {
-            Ok(_) => {}
+        let budget = Budget { max_work: left, ..options.budget.clone() };
+        let isolated = Isolated::new(&formulas, formula, &program.rules, budget);
+        let overhead = 512 + id.index() + 64 * isolated.formulas.size();
+        match cost(isolated, options.kind) {
+            Ok(work) => left = left.saturating_sub(work + overhead as u64),
             Err(OverBudget::States(_)) => return id,
             Err(OverBudget::Work) if left >= allowance / 4 => return id,
             Err(_) => break,
         }
-        let overhead = 512 + id.index() + 64 * explorer.formulas().size();
-        left = left.saturating_sub(explorer.alphabet().meter().spent() + overhead as u64);
     }
     spec.term.root()
+}
+
+/// The work of the passes that such a translation cannot do without.
+fn cost(isolated: Isolated, kind: Kind) -> Result<u64, OverBudget> {
+    if kind == Kind::Finite {
+        return Ok(finite::translate(isolated, Acceptance::Edge)?.alphabet.meter().spent());
+    }
+    let (mut explorer, formula) = isolated.simplified();
+    match kind {
+        Kind::LimitDeterministic => limit::translate(&mut explorer, formula, &Options::default())?,
+        _ => explorer.automaton(formula)?,
+    };
+    Ok(explorer.alphabet().meter().spent())
 }

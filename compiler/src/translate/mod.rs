@@ -2,28 +2,28 @@
 
 mod blame;
 mod buchi;
+mod finite;
+mod limit;
+mod options;
 
 use crate::alphabet::{Alphabet, Rules};
 use crate::automaton::Automaton;
 use crate::budget::{Budget, OverBudget};
-use crate::formula::{FormulaId, Formulas};
+use crate::formula::{FormulaId, Formulas, LabelId, Node};
+use crate::reduce::complete;
 use crate::rewrite::simplify;
 use crate::tableau::Explorer;
 
 pub use blame::too_large;
-
-/// Which automaton to make.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// How large it may grow.
-    pub budget: Budget,
-}
+pub use options::{Acceptance, Kind, Options};
 
 /// An automaton, with all that is needed to read it.
 #[derive(Clone, Debug)]
 pub struct Translation {
-    /// The automaton.
+    /// The automaton. It has one mark, so each edge is accepting or not.
     pub automaton: Automaton,
+    /// Whether its states or its edges are to be shown as accepting.
+    pub acceptance: Acceptance,
     /// The alphabet of its guards. It has the formula's labels, numbered from 0.
     pub alphabet: Alphabet,
     /// The store that names those labels.
@@ -37,24 +37,57 @@ pub fn translate(
     rules: &Rules,
     options: &Options,
 ) -> Result<Translation, OverBudget> {
-    let (mut explorer, formula) = prepare(formulas, formula, rules, options.budget.clone());
-    let automaton = buchi::translate(&mut explorer, formula)?;
-    let (formulas, alphabet) = explorer.finish();
+    let isolated = Isolated::new(formulas, formula, rules, options.budget.clone());
+    let pipeline = match options.kind {
+        Kind::Nondeterministic => buchi::translate,
+        Kind::LimitDeterministic => limit::translate,
+        Kind::Finite => return finite::translate(isolated, options.acceptance),
+    };
+    let (mut explorer, formula) = isolated.simplified();
+    let mut automaton = pipeline(&mut explorer, formula, options)?;
+    let (formulas, mut alphabet) = explorer.finish();
+    if options.complete {
+        automaton = complete(&automaton, options.acceptance == Acceptance::State, &mut alphabet)?;
+    }
     alphabet.check()?;
-    Ok(Translation { automaton, alphabet, formulas })
+    Ok(Translation { automaton, acceptance: options.acceptance, alphabet, formulas })
 }
 
-/// Moves a formula to a store and an alphabet of its own, and simplifies it there.
-fn prepare(
-    source: &Formulas,
+/// A formula in a store and an alphabet of its own, so that its cost is its own too.
+struct Isolated {
+    formulas: Formulas,
+    alphabet: Alphabet,
     formula: FormulaId,
-    rules: &Rules,
-    budget: Budget,
-) -> (Explorer, FormulaId) {
-    let (mut formulas, formula) = source.extract(formula);
-    let labels = formulas.labels_by_use();
-    let rules = rules.map(|&label| formulas.label(source.name(label)));
-    let mut alphabet = Alphabet::new(&labels, &rules, budget);
-    let formula = simplify(&mut formulas, &mut alphabet, formula);
-    (Explorer::new(formulas, alphabet), formula)
+}
+
+impl Isolated {
+    fn new(source: &Formulas, formula: FormulaId, rules: &Rules, budget: Budget) -> Self {
+        let (mut formulas, formula) = source.extract(formula);
+        // Every guard tests the labels of `G !(lava | water)` alike. First in the list is last in a
+        // diagram, where all guards can share that test.
+        let mut labels = fixed_labels(&formulas, formula);
+        labels.extend(formulas.labels_by_use());
+        let rules = rules.map(|&label| formulas.label(source.name(label)));
+        Self { alphabet: Alphabet::new(&labels, &rules, budget), formulas, formula }
+    }
+
+    /// Rewrites the formula for infinite runs, ready to be explored.
+    fn simplified(mut self) -> (Explorer, FormulaId) {
+        let formula = simplify(&mut self.formulas, &mut self.alphabet, self.formula);
+        (Explorer::new(self.formulas, self.alphabet), formula)
+    }
+}
+
+/// The labels whose value a conjunct of the formula fixes for ever.
+fn fixed_labels(formulas: &Formulas, formula: FormulaId) -> Vec<LabelId> {
+    let invariant = |conjunct| match *formulas.node(conjunct) {
+        Node::Always(body) => formulas.conjuncts(body),
+        _ => Vec::new(),
+    };
+    formulas
+        .conjuncts(formula)
+        .into_iter()
+        .flat_map(invariant)
+        .filter_map(|id| formulas.node(id).label())
+        .collect()
 }

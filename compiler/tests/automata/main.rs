@@ -1,7 +1,9 @@
 //! Formulas, guards and automata, judged against the direct meaning of formulas on random runs.
 
 mod alphabet;
+mod finite;
 mod formula;
+mod limit;
 mod random;
 mod reduce;
 mod referee;

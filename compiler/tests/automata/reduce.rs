@@ -3,6 +3,7 @@
 use ltlc_compiler::alphabet::Alphabet;
 use ltlc_compiler::automaton::Automaton;
 use ltlc_compiler::budget::OverBudget;
+use ltlc_compiler::determinize::weak_deterministic;
 use ltlc_compiler::formula::FormulaId;
 use ltlc_compiler::reduce::*;
 use ltlc_compiler::tableau::Explorer;
@@ -33,7 +34,7 @@ fn keeps_the_language(pass: impl Fn(Automaton, FormulaId, &mut Explorer) -> Outc
 }
 
 fn state_based(automaton: Automaton, alphabet: &mut Alphabet) -> Outcome {
-    accept_on_states(&degeneralize(automaton, alphabet)?, alphabet)
+    accept_on_states(degeneralize(automaton, alphabet)?, alphabet)
 }
 
 #[test]
@@ -105,7 +106,7 @@ fn determinizing_obligations() {
             return Ok(automaton);
         }
         let alphabet = explorer.alphabet();
-        let weak = weak_deterministic(&trim(automaton, alphabet)?, usize::MAX, alphabet)?.unwrap();
+        let weak = weak_deterministic(&trim(automaton, alphabet)?, usize::MAX, alphabet)?;
         assert!(weak.is_deterministic(alphabet));
         Ok(weak)
     });
@@ -115,7 +116,7 @@ fn determinizing_obligations() {
 #[test]
 fn merging_against_the_complement() {
     let share = keeps_the_language(|automaton, formula, explorer| {
-        let complement = Complement::new(explorer.automaton(!formula)?);
+        let complement = Complement::new(&explorer.automaton(!formula)?);
         let alphabet = explorer.alphabet();
         complement.merge_states(&state_based(automaton, alphabet)?, alphabet)
     });

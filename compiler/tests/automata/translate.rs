@@ -2,14 +2,19 @@
 
 use ltlc_compiler::alphabet::{Lasso, Rules};
 use ltlc_compiler::formula::FormulaId;
-use ltlc_compiler::translate::{Options, translate};
+use ltlc_compiler::translate::{Acceptance, Options, Translation, translate};
 
 use crate::on_small_stack;
 use crate::random::Case;
 use crate::referee::{accepts, parse, relabel};
 
-fn check_on_lassos(case: &mut Case, formula: FormulaId, options: &Options) {
+pub fn check_on_lassos(case: &mut Case, formula: FormulaId, options: &Options) -> Translation {
     let translation = translate(&case.formulas, formula, &case.rules, options).unwrap();
+    let automaton = &translation.automaton;
+    let is_state_based = automaton
+        .all_edges()
+        .all(|(state, edge)| edge.is_accepting() == automaton.is_accepting(state));
+    assert!(is_state_based || options.acceptance == Acceptance::Edge);
     for _ in 0..12 {
         let (run, formulas) = (case.lasso(), &case.formulas);
         let [prefix, cycle] =
@@ -23,6 +28,7 @@ fn check_on_lassos(case: &mut Case, formula: FormulaId, options: &Options) {
             formulas.display(formula)
         );
     }
+    translation
 }
 
 #[test]
@@ -30,7 +36,12 @@ fn automata_accept_the_runs_that_satisfy_their_formulas() {
     for seed in 0..1000 {
         let mut case = Case::new(seed);
         let formula = case.formula(4 + seed as usize % 11);
-        check_on_lassos(&mut case, formula, &Options::default());
+        let acceptance = if seed % 5 == 0 { Acceptance::Edge } else { Acceptance::State };
+        check_on_lassos(
+            &mut case,
+            formula,
+            &Options { acceptance, complete: seed % 7 == 0, ..Options::default() },
+        );
     }
 }
 

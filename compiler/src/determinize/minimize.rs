@@ -2,18 +2,32 @@
 //! splitting by guards instead of by letters (D'Antoni and Veanes, "Minimization of symbolic
 //! automata", 2014).
 
+use std::cell::LazyCell;
+
 use crate::alphabet::{Alphabet, Guard};
 use crate::automaton::{Automaton, State};
 use crate::budget::OverBudget;
 
+/// Merges the states from which every word takes the same accepting edges. For finite traces, that
+/// makes a complete automaton minimal.
+pub fn minimize(automaton: Automaton, alphabet: &mut Alphabet) -> Result<Automaton, OverBudget> {
+    let accepting: Vec<_> =
+        automaton.states().map(|state| automaton.accepting_letters(alphabet, state)).collect();
+    let stand_in = equivalent_states(&automaton, |state| accepting[state], alphabet)?;
+    if stand_in.iter().copied().eq(automaton.states()) {
+        return Ok(automaton);
+    }
+    automaton.redirected(alphabet, |state| Some(stand_in[state]))
+}
+
 /// For each state, one that stands for all from which every word leads through the same colours.
 /// A missing edge differs from every edge that is there.
-pub(crate) fn equivalent_states(
+pub(super) fn equivalent_states<C: Ord>(
     automaton: &Automaton,
-    colour: impl Fn(State) -> usize,
+    colour: impl Fn(State) -> C,
     alphabet: &mut Alphabet,
 ) -> Result<Vec<State>, OverBudget> {
-    let incoming = automaton.reversed();
+    let incoming = LazyCell::new(|| automaton.reversed());
     let mut partition = Partition::by_colour(automaton.states().collect(), colour);
     let mut entering = vec![Guard::NONE; automaton.state_count()];
     let mut sources = Vec::new();
@@ -52,7 +66,7 @@ struct Partition {
 }
 
 impl Partition {
-    fn by_colour(mut states: Vec<State>, colour: impl Fn(State) -> usize) -> Self {
+    fn by_colour<C: Ord>(mut states: Vec<State>, colour: impl Fn(State) -> C) -> Self {
         states.sort_by_key(|&state| colour(state));
         let (mut position, mut block_of) = (states.clone(), states.clone());
         let (mut blocks, mut start) = (Vec::new(), 0);

@@ -1,0 +1,43 @@
+//! The passes that make a limit-deterministic automaton, in order.
+
+use super::buchi::{generalized, shrink};
+use super::{Acceptance, Options};
+use crate::automaton::Automaton;
+use crate::budget::OverBudget;
+use crate::determinize::{
+    fold_jumps, limit_deterministic, minimize, minimize_weak, weak_deterministic,
+};
+use crate::formula::FormulaId;
+use crate::reduce::{accept_on_states, degeneralize};
+use crate::tableau::Explorer;
+
+pub(super) fn translate(
+    explorer: &mut Explorer,
+    formula: FormulaId,
+    options: &Options,
+) -> Result<Automaton, OverBudget> {
+    let general = generalized(explorer, formula)?;
+    let is_obligation = explorer.formulas().is_obligation(formula);
+    let alphabet = explorer.alphabet();
+    if general.is_weak() && general.is_deterministic(alphabet) {
+        return minimize_weak(general, alphabet);
+    }
+    let general = shrink(general, alphabet)?;
+    if is_obligation {
+        return weak_deterministic(&general, usize::MAX, alphabet);
+    }
+
+    let mut automaton = degeneralize(general.clone(), alphabet)?;
+    if automaton.is_deterministic(alphabet) {
+        automaton = minimize(automaton, alphabet)?;
+    } else {
+        automaton = limit_deterministic(&general, alphabet)?;
+        if !options.epsilon {
+            automaton = fold_jumps(&automaton, alphabet)?;
+        }
+    }
+    match options.acceptance {
+        Acceptance::State => accept_on_states(automaton, alphabet),
+        Acceptance::Edge => Ok(automaton),
+    }
+}
