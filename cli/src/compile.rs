@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 use ltlc_compiler::budget::Budget;
-use ltlc_compiler::diagnostic::{abridge, count};
+use ltlc_compiler::diagnostic::{abridge, count, quote};
+use ltlc_compiler::drawing;
 use ltlc_compiler::emit::Format;
 use ltlc_compiler::plan::{Plan, Summary};
 use ltlc_compiler::resolve::{Program, Spec};
@@ -15,7 +16,7 @@ use rayon::prelude::*;
 
 use crate::plans::{self, Need};
 use crate::translate::AutomatonArguments;
-use crate::{Rejected, output};
+use crate::{Rejected, input, output};
 
 /// A plan file leaves out an automaton with more states than this, or with more text.
 const MAX_STORED_STATES: usize = 10_000;
@@ -25,7 +26,7 @@ const MAX_STORED_BYTES: usize = 1 << 20;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ltlc compile task.ltl
-  ltlc compile task.ltl --spec patrol --emit dot | dot -Tpng -o patrol.png")]
+  ltlc compile task.ltl --spec patrol --emit svg -o patrol.svg")]
 pub struct Arguments {
     /// The source [default: the folder's only .ltl file]
     file: Option<PathBuf>,
@@ -55,6 +56,8 @@ enum Emit {
     Never,
     /// A graph for Graphviz
     Dot,
+    /// A picture of one spec's plan and automaton
+    Svg,
 }
 
 pub fn run(Arguments { file, spec, env, emit, output, automaton }: Arguments) -> Result<()> {
@@ -73,6 +76,9 @@ pub fn run(Arguments { file, spec, env, emit, output, automaton }: Arguments) ->
         Emit::Hoa => Format::Hoa,
         Emit::Never => Format::Never,
         Emit::Dot => Format::Dot,
+        Emit::Svg => {
+            return write(output.as_deref().unwrap_or(Path::new("-")), &draw(&program, &options)?);
+        }
         Emit::Plan => {
             let is_stdin = file.as_deref() == Some(Path::new("-"));
             let beside = || if is_stdin { "-".into() } else { source.with_extension("plan.json") };
@@ -89,6 +95,19 @@ pub fn run(Arguments { file, spec, env, emit, output, automaton }: Arguments) ->
     let text: String =
         program.specs.iter().map(automaton).collect::<Result<_, ()>>().or(Err(Rejected))?;
     write(output.as_deref().unwrap_or(Path::new("-")), &text)
+}
+
+fn draw(program: &Program, options: &Options) -> Result<String> {
+    let [spec] = &program.specs[..] else {
+        let names = input::some_of(program.specs.iter().map(|spec| quote(&spec.name)));
+        bail!("a picture is of one spec; choose among {names} with `--spec`");
+    };
+    let picture = drawing::spec(program, spec, options);
+    output::insist(
+        &program.sources,
+        picture.omission.map(|reason| drawing::too_large(spec, reason)).as_slice(),
+    )?;
+    Ok(picture.svg)
 }
 
 fn write(path: &Path, text: &str) -> Result<()> {

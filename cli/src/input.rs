@@ -143,7 +143,8 @@ fn read(from: impl Read) -> io::Result<String> {
     String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text; save it as UTF-8"))
 }
 
-fn some_of(names: impl ExactSizeIterator<Item = String>) -> String {
+/// Names for a message, or the first few if there are many.
+pub fn some_of(names: impl ExactSizeIterator<Item = String>) -> String {
     const MOST: usize = 20;
     let more = (names.len() > MOST).then(|| format!("{} more", names.len() - MOST));
     list(names.take(MOST).chain(more), "and")

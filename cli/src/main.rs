@@ -7,6 +7,7 @@ mod exec;
 mod explain;
 mod fmt;
 mod input;
+mod lsp;
 mod output;
 mod plans;
 mod runtime;
@@ -35,6 +36,7 @@ enum Command {
     Env(env::Arguments),
     Explain(explain::Arguments),
     Fmt(fmt::Arguments),
+    Lsp(lsp::Arguments),
     Translate(translate::Arguments),
 }
 
@@ -47,6 +49,7 @@ fn main() -> ExitCode {
         Command::Env(arguments) => env::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
         Command::Fmt(arguments) => fmt::run(arguments),
+        Command::Lsp(arguments) => lsp::run(arguments),
         Command::Translate(arguments) => translate::run(arguments),
     };
     exit_status(result)

@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use clap::ValueEnum;
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::{Diagnostic, quote};
+use ltlc_compiler::drawing;
 use ltlc_compiler::emit::Format;
 use ltlc_compiler::resolve::{self, Form, Program, Spec, closest, resolve};
 use ltlc_compiler::source::{FileId, Source, Sources};
@@ -112,6 +113,8 @@ enum Emit {
     Never,
     /// A graph for Graphviz
     Dot,
+    /// A picture
+    Svg,
 }
 
 impl Emit {
@@ -120,6 +123,7 @@ impl Emit {
             Self::Hoa => Format::Hoa,
             Self::Never => Format::Never,
             Self::Dot => Format::Dot,
+            Self::Svg => Format::Svg,
         }
     }
 }
@@ -198,7 +202,11 @@ impl Arguments {
         translate(&program.formulas, spec.formula, &program.rules, &options)
             .and_then(|mut translation| translation.emit(self.emit.format(), title))
             .map_err(|reason| {
-                (program.sources.clone(), vec![too_large(program, spec, &options, reason)])
+                let error = match self.emit {
+                    Emit::Svg => drawing::too_large(spec, reason),
+                    _ => too_large(program, spec, &options, reason),
+                };
+                (program.sources.clone(), vec![error])
             })
     }
 }

@@ -6,6 +6,7 @@ pub mod automaton;
 pub mod budget;
 pub mod determinize;
 pub mod diagnostic;
+pub mod drawing;
 pub mod emit;
 pub mod explain;
 pub mod format;

@@ -74,8 +74,8 @@ pub struct Source {
     path: PathBuf,
     text: String,
     line_starts: OnceLock<Vec<u32>>,
-    /// The characters before each block of bytes, so that a column on a huge line is quick to find.
-    character_totals: OnceLock<Vec<usize>>,
+    /// The lengths before each block of bytes, so that a column on a huge line is quick to find.
+    block_totals: OnceLock<Vec<[usize; 2]>>,
 }
 
 impl Source {
@@ -85,7 +85,7 @@ impl Source {
             path: path.into(),
             text: text.into(),
             line_starts: OnceLock::new(),
-            character_totals: OnceLock::new(),
+            block_totals: OnceLock::new(),
         }
     }
 
@@ -114,26 +114,46 @@ impl Source {
     /// The line and column of a byte as people count them: from 1, in characters.
     pub fn position(&self, offset: u32) -> (usize, usize) {
         let line = self.line_of(offset);
-        let start = self.line(line).start;
-        let marks = usize::from(offset > 0 && start == 0 && self.text.starts_with('\u{feff}'));
-        (
-            line + 1,
-            self.characters_before(offset as usize) - self.characters_before(start) - marks + 1,
-        )
+        let marks = usize::from(offset > 0 && line == 0 && self.text.starts_with('\u{feff}'));
+        (line + 1, self.lengths(self.line(line).start..offset as usize)[0] - marks + 1)
     }
 
-    fn characters_before(&self, offset: usize) -> usize {
+    /// The line and column of a byte as editors count them: from 0, in units of UTF-16.
+    pub fn utf16_position(&self, offset: u32) -> (usize, usize) {
+        let line = self.line_of(offset);
+        (line, self.lengths(self.line(line).start..offset as usize)[1])
+    }
+
+    /// The byte at such a position. Past the end of a line, it is the end of that line.
+    pub fn utf16_offset(&self, line: usize, column: usize) -> usize {
+        let line = self.line(line);
+        let mut units = 0;
+        let is_past = |c: char| {
+            units += c.len_utf16();
+            units > column
+        };
+        self.text[line.clone()].find(is_past).map_or(line.end, |at| line.start + at)
+    }
+
+    /// The length of some bytes in characters and in units of UTF-16.
+    fn lengths(&self, range: Range<usize>) -> [usize; 2] {
         const BLOCK: usize = 1024;
         let bytes = self.text.as_bytes();
-        let characters = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
-        let totals = self.character_totals.get_or_init(|| {
-            let mut totals = vec![0];
-            bytes
-                .chunks(BLOCK)
-                .for_each(|block| totals.push(totals[totals.len() - 1] + characters(block)));
+        let add = |[characters, units]: [usize; 2], bytes: &[u8]| {
+            let more = bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+            [characters + more, units + more + bytes.iter().filter(|&&byte| byte >= 0xf0).count()]
+        };
+        if range.len() <= BLOCK {
+            return add([0; 2], &bytes[range]);
+        }
+        let totals = self.block_totals.get_or_init(|| {
+            let mut totals = vec![[0; 2]];
+            bytes.chunks(BLOCK).for_each(|block| totals.push(add(totals[totals.len() - 1], block)));
             totals
         });
-        totals[offset / BLOCK] + characters(&bytes[offset / BLOCK * BLOCK..offset])
+        let [start, end] =
+            [range.start, range.end].map(|at| add(totals[at / BLOCK], &bytes[at - at % BLOCK..at]));
+        [end[0] - start[0], end[1] - start[1]]
     }
 
     fn line_starts(&self) -> &[u32] {
@@ -167,6 +187,11 @@ impl Sources {
     /// Every file, the main one first.
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &Source)> {
         self.0.iter().enumerate().map(|(index, source)| (FileId::new(index), &**source))
+    }
+
+    /// A file, to keep.
+    pub fn shared(&self, file: FileId) -> Arc<Source> {
+        self.0[file.index()].clone()
     }
 
     /// The text of a span.

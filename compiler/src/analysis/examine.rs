@@ -17,13 +17,8 @@ pub struct Findings {
     pub(super) found: Vec<Finding>,
     /// A question that was too large, and why.
     pub(super) unanswered: Option<(Question, OverBudget)>,
-}
-
-impl Findings {
-    /// Why the examination stopped early, if it did.
-    pub fn over_budget(&self) -> Option<OverBudget> {
-        self.unanswered.map(|(_, reason)| reason)
-    }
+    /// Whether a larger budget would find just the same.
+    pub is_complete: bool,
 }
 
 #[derive(Debug)]
@@ -68,7 +63,8 @@ pub fn examine(program: &Program, spec: &Spec, budget: &Budget) -> Findings {
         found: Vec::new(),
     };
     let unanswered = examination.run().err().map(|reason| (examination.question, reason));
-    Findings { found: examination.found, unanswered }
+    let is_complete = unanswered.is_none() && !examination.solver.has_run_out.get();
+    Findings { found: examination.found, unanswered, is_complete }
 }
 
 struct Examination<'a> {

@@ -1,5 +1,8 @@
 //! Asks whether formulas can hold together, in a store that holds one spec and nothing else.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use indexmap::IndexSet;
 
 use crate::alphabet::{Alphabet, Lasso, Rules};
@@ -23,6 +26,8 @@ pub(crate) struct Solver {
     pub inputs: Vec<LabelId>,
     /// The program's assumptions, in order.
     pub assumptions: Vec<FormulaId>,
+    /// Whether some question went unanswered, here or in a solver made from this one.
+    pub has_run_out: Rc<Cell<bool>>,
     work_left: u64,
 }
 
@@ -56,12 +61,11 @@ impl Solver {
 
     /// A solver for the same formulas, in which any labels can hold together.
     pub fn without_rules(&self) -> Self {
-        Self::over(
-            self.tableau.formulas().clone(),
-            self.labels.clone(),
-            Rules::default(),
-            self.budget.clone(),
-        )
+        let (formulas, labels) = (self.tableau.formulas().clone(), self.labels.clone());
+        Self {
+            has_run_out: self.has_run_out.clone(),
+            ..Self::over(formulas, labels, Rules::default(), self.budget.clone())
+        }
     }
 
     fn over(formulas: Formulas, labels: Vec<LabelId>, rules: Rules, budget: Budget) -> Self {
@@ -73,6 +77,7 @@ impl Solver {
             labels,
             inputs: Vec::new(),
             assumptions: Vec::new(),
+            has_run_out: Rc::default(),
         }
     }
 
@@ -98,7 +103,7 @@ impl Solver {
 
     /// Whether some run satisfies all of these.
     pub fn is_satisfiable(&mut self, formulas: &[FormulaId]) -> Result<bool, OverBudget> {
-        self.ask(formulas, Tableau::is_live)
+        self.ask(formulas, Tableau::is_live).inspect_err(|_| self.has_run_out.set(true))
     }
 
     /// A short run that satisfies all of these, if there is one.

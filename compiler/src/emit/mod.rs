@@ -23,6 +23,8 @@ pub enum Format {
     Never,
     /// A graph for Graphviz.
     Dot,
+    /// A picture.
+    Svg,
 }
 
 impl Translation {
@@ -33,6 +35,7 @@ impl Translation {
             Format::Hoa => hoa::write(self, title),
             Format::Never => never::write(self, title),
             Format::Dot => dot::write(self, title),
+            Format::Svg => crate::drawing::automaton(self, title),
         }
     }
 

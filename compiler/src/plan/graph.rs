@@ -150,7 +150,7 @@ impl Subgoals {
     }
 
     /// Whether keeping the move's goal true for ever satisfies the spec.
-    pub(super) fn is_rest(&self, id: MoveId) -> bool {
+    pub(crate) fn is_rest(&self, id: MoveId) -> bool {
         self.is_loop(id) && self.get(id).postponed.is_empty() && !self.get(id).needs_inputs
     }
 

@@ -16,6 +16,7 @@ use crate::world::Maze;
 
 pub use file::{Plan, PlanError, Summary, Task};
 pub use graph::{Move, MoveId, Settling, Subgoals};
+pub(crate) use outline::any_of;
 pub use outline::{NoPlan, Outline};
 
 /// What a robot is asked to do next.

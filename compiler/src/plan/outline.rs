@@ -104,7 +104,8 @@ impl Subgoals {
         Ok(any_of(self.tableau.formulas(), &cubes))
     }
 
-    fn move_words(&self, id: MoveId) -> String {
+    /// One move as a phrase.
+    pub(crate) fn move_words(&self, id: MoveId) -> String {
         let (formulas, Move { goal, needs_inputs, letter, guard, .. }) =
             (self.tableau.formulas(), self.get(id));
         if !needs_inputs {
@@ -169,7 +170,7 @@ impl Goal {
 }
 
 /// A disjunction of cubes, as a formula is written.
-fn any_of(formulas: &Formulas, cubes: &[Cube]) -> String {
+pub(crate) fn any_of(formulas: &Formulas, cubes: &[Cube]) -> String {
     let all_of = |cube: &Cube| {
         let literals = cube.literals().iter().map(|literal| {
             format!("{}{}", if literal.holds { "" } else { "!" }, formulas.spelling(literal.label))

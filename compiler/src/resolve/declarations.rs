@@ -77,12 +77,9 @@ pub(super) fn resolve(program: &mut Program) {
     }
 }
 
-pub(super) fn term_of(
-    program: &Program,
-    item: &Item,
-    expr: ExprId,
-    formulas: &mut Formulas,
-) -> Option<Term> {
+pub(super) fn term_of(program: &Program, item: &Item, expr: ExprId) -> Option<Term> {
+    let formulas = &mut Formulas::new();
+    program.formulas.labels().for_each(|label| _ = formulas.label(program.formulas.name(label)));
     let atom = match &item.kind {
         ItemKind::Atoms { names, .. } => names.first(),
         _ => None,
@@ -92,6 +89,7 @@ pub(super) fn term_of(
     let errors = &mut Vec::new();
     Context { sources, modules, scope, formulas, errors, thresholds, nodes: 0, indexed: Vec::new() }
         .expand(Frame::new(program.main(), atom), expr)
+        .filter(|term| term.labels().all(|label| label.index() < program.formulas.labels().len()))
 }
 
 pub(super) fn add_formula(program: &mut Program, name: &str, source: Source) -> Option<Spec> {

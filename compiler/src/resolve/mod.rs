@@ -174,9 +174,9 @@ impl Program {
     }
 
     /// The parts of any expression of the main file, unless it has an error. A parameter becomes
-    /// an [`Op::Name`] with no operand. `formulas` must be a clone of the program's.
-    pub fn term_of(&self, item: &Item, expr: ExprId, formulas: &mut Formulas) -> Option<Term> {
-        declarations::term_of(self, item, expr, formulas)
+    /// an [`Op::Name`] with no operand.
+    pub fn term_of(&self, item: &Item, expr: ExprId) -> Option<Term> {
+        declarations::term_of(self, item, expr)
     }
 
     /// Resolves one more formula among this program's names, as the spec `name`.

@@ -1,0 +1,21 @@
+//! `ltlc lsp`
+
+use anyhow::Result;
+use ltlc_lsp::{Ending, serve};
+
+use crate::{Rejected, input};
+
+/// Run the language server, on standard input and output
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Some editors pass this; there is no other transport
+    #[arg(long, hide = true)]
+    stdio: bool,
+}
+
+pub fn run(_: Arguments) -> Result<()> {
+    match serve(input::read_named)? {
+        Ending::Orderly => Ok(()),
+        Ending::Abrupt => Err(Rejected.into()),
+    }
+}

@@ -1,0 +1,226 @@
+//! Where names are declared and used: definition and references.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ltlc_compiler::resolve::patterns::{self, Pattern};
+use ltlc_compiler::resolve::{Module, Program, SymbolId, SymbolKind, Target, normalize};
+use ltlc_compiler::source::{FileId, Source, Span};
+use ltlc_compiler::syntax::{Expr, ExprKind, Item, ItemKind, Name, Test};
+use ltlc_compiler::world::BUILTIN;
+
+use super::{cursor, parameters};
+
+/// A name where it is written, and what it stands for.
+#[derive(Clone, Debug)]
+pub struct Occurrence {
+    /// The name alone: no arguments, and no operators that are glued to it.
+    pub span: Span,
+    /// What it stands for.
+    pub referent: Referent,
+    /// Whether this is where it is declared.
+    pub is_declaration: bool,
+    /// How many operators are glued to it: two, in `GFa`.
+    pub glued: u32,
+}
+
+/// Something that has a name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Referent {
+    /// An atom, an input, a definition or a spec.
+    Symbol(SymbolId),
+    /// The parameter that is declared here.
+    Parameter(Span),
+    /// A label that is not declared in the source, such as `room(0,2)`.
+    Label(String),
+    /// A numeric field.
+    Field(String),
+    /// A built-in pattern.
+    Pattern(&'static str),
+}
+
+impl Referent {
+    /// The pattern, if it is one.
+    pub fn pattern(&self) -> Option<&'static Pattern> {
+        match self {
+            Self::Pattern(name) => patterns::find(name),
+            _ => None,
+        }
+    }
+
+    /// Where it is declared, if in a source.
+    fn declaration(&self, program: &Program) -> Option<Span> {
+        match *self {
+            Self::Symbol(id) => Some(program.scope[id].name.span),
+            Self::Parameter(span) => Some(span),
+            _ => None,
+        }
+    }
+}
+
+/// Some bytes of any file.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// The file.
+    pub source: Arc<Source>,
+    /// The bytes.
+    pub span: Span,
+}
+
+impl Place {
+    fn new(program: &Program, span: Span) -> Self {
+        Self { source: program.sources.shared(span.file), span }
+    }
+
+    /// What is the same for this place in every program that has its file.
+    fn identity(&self) -> (PathBuf, u32) {
+        (normalize(self.source.path()), self.span.start)
+    }
+}
+
+/// The names in one declaration, in no particular order.
+pub fn occurrences_in(program: &Program, module: &Module, item: &Item) -> Vec<Occurrence> {
+    let scope = &program.scope;
+    let whole = |name: &Name, referent: Referent| {
+        let is_declaration = referent.declaration(program) == Some(name.span);
+        Occurrence { span: name.span, referent, is_declaration, glued: 0 }
+    };
+    let value = |name: &Name| Some(whole(name, Referent::Symbol(scope.value(&name.text)?)));
+    let mut found: Vec<_> = match &item.kind {
+        ItemKind::Atoms { names, .. } => names.iter().filter_map(value).collect(),
+        ItemKind::Def { name, .. } => value(name).into_iter().collect(),
+        ItemKind::Spec { name, .. } | ItemKind::Test(Test { spec: name, .. }) => {
+            scope.spec(&name.text).map(|id| whole(name, Referent::Symbol(id))).into_iter().collect()
+        }
+        _ => Vec::new(),
+    };
+    found.extend(parameters(item).iter().map(|name| whole(name, Referent::Parameter(name.span))));
+    for (id, expr) in module.tree.exprs_of(item) {
+        let (ExprKind::Name(name), Some(binding)) = (&expr.kind, module.binding(id)) else {
+            continue;
+        };
+        let referent = match binding.target {
+            Target::Symbol(id) => Referent::Symbol(id),
+            Target::Parameter(position) => {
+                Referent::Parameter(parameters(item)[position as usize].span)
+            }
+            Target::Pattern(pattern) => Referent::Pattern(pattern.name()),
+            Target::Field => Referent::Field(name.text.to_string()),
+            Target::Label => {
+                let label = label(program, module, &name.text[binding.glued as usize..], expr);
+                scope.value(&label).map_or(Referent::Label(label), Referent::Symbol)
+            }
+        };
+        let span = Span { start: name.span.start + binding.glued, ..name.span };
+        found.push(Occurrence { span, referent, is_declaration: false, glued: binding.glued });
+    }
+    found
+}
+
+fn label(program: &Program, module: &Module, word: &str, expr: &Expr) -> String {
+    let indices: Vec<_> =
+        expr.operands.iter().map(|&index| program.sources.text(module.tree[index].span)).collect();
+    if indices.is_empty() { word.to_owned() } else { format!("{word}({})", indices.join(",")) }
+}
+
+pub(super) fn occurrences(program: &Program) -> impl Iterator<Item = Occurrence> {
+    let items = program
+        .modules
+        .iter()
+        .flat_map(|module| module.tree.items.iter().map(move |item| (module, item)));
+    items.flat_map(|(module, item)| occurrences_in(program, module, item))
+}
+
+/// The name at a place, or ending there.
+pub fn occurrence_at(program: &Program, offset: usize) -> Option<Occurrence> {
+    let item = program.main().tree.item_at(cursor(offset))?;
+    occurrences_in(program, program.main(), item)
+        .into_iter()
+        .find(|name| name.span.contains(cursor(offset)))
+}
+
+/// Where the name at a place is declared; for an import or a world, its file.
+pub fn definition(program: &Program, offset: usize) -> Option<Place> {
+    let named_file =
+        |name: &Name| program.sources[name.span.file].path().with_file_name(&*name.text);
+    let in_world = |label: &str| {
+        let world = program
+            .world
+            .as_ref()
+            .filter(|world| BUILTIN.iter().all(|(name, _)| *name != world.name))?;
+        let mut items = program.modules.iter().flat_map(|module| &module.tree.items);
+        let path = items.find_map(|item| {
+            if let ItemKind::Env(name) = &item.kind { Some(named_file(name)) } else { None }
+        })?;
+        let quoted = world.source.find(&format!("\"{label}\"")).map(|quote| quote + 1);
+        let start =
+            quoted.or(world.source.find(&format!("{label} ="))).filter(|_| !label.is_empty());
+        let span = Span::new(FileId::MAIN, start.map_or(0..0, |start| start..start + label.len()));
+        Some(Place { source: Source::new(path, &world.source).into(), span })
+    };
+    match &program.main().tree.item_at(cursor(offset))?.kind {
+        ItemKind::Env(_) => in_world(""),
+        ItemKind::Import(name) => {
+            imported(program, name).map(|file| Place::new(program, Span::new(file, 0..0)))
+        }
+        _ => match occurrence_at(program, offset)?.referent {
+            Referent::Label(label) => in_world(&label),
+            referent => Some(Place::new(program, referent.declaration(program)?)),
+        },
+    }
+}
+
+/// The file that an import of the main file names.
+pub fn imported(program: &Program, name: &Name) -> Option<FileId> {
+    let folder = program.sources[FileId::MAIN].path().parent().unwrap_or(Path::new(""));
+    let path = normalize(&folder.join(&*name.text));
+    program
+        .sources
+        .iter()
+        .find(|(_, source)| normalize(source.path()) == path)
+        .map(|(file, _)| file)
+}
+
+/// Every occurrence of the name at a place, each once, in this program and in some others.
+pub fn references(
+    program: &Program,
+    offset: usize,
+    others: &[Program],
+) -> Vec<(Place, Occurrence)> {
+    let Some(Occurrence { referent, .. }) = occurrence_at(program, offset) else {
+        return Vec::new();
+    };
+    let mut found = Vec::new();
+    for (user, referent) in users(program, &referent, others) {
+        let mentions = occurrences(user).filter(|name| name.referent == referent);
+        found.extend(mentions.map(|name| (Place::new(user, name.span), name)));
+    }
+    found.sort_by_cached_key(|(place, _)| place.identity());
+    found.dedup_by_key(|(place, _)| place.identity());
+    found
+}
+
+/// The programs that can see something, each with its own handle on it.
+pub(super) fn users<'a>(
+    program: &'a Program,
+    referent: &Referent,
+    others: &'a [Program],
+) -> Vec<(&'a Program, Referent)> {
+    let mut users = vec![(program, referent.clone())];
+    if let Referent::Symbol(id) = *referent {
+        let (symbol, identity) =
+            (&program.scope[id], |program, span| Place::new(program, span).identity());
+        for other in others {
+            let theirs = if symbol.kind == SymbolKind::Spec {
+                other.scope.spec(&symbol.name.text)
+            } else {
+                other.scope.value(&symbol.name.text)
+            };
+            let is_same = |&id: &SymbolId| {
+                identity(other, other.scope[id].name.span) == identity(program, symbol.name.span)
+            };
+            users.extend(theirs.filter(is_same).map(|id| (other, Referent::Symbol(id))));
+        }
+    }
+    users
+}
