@@ -7,7 +7,7 @@ WHEELS = torch==2.16.0 mujoco==3.17.0
 NATIVE = .venv/native/ready
 LTLC = target/release/ltlc
 
-.PHONY: demo build test lint native
+.PHONY: demo build test lint native vsix
 
 demo: build
 	mkdir -p out
@@ -38,3 +38,7 @@ $(NATIVE):
 	ln -sf "$$site"/mujoco/libmujoco.so.* .venv/native/mujoco/
 	cd .venv/native/mujoco && ln -sf libmujoco.so.* libmujoco.so
 	touch $@
+
+# The VS Code extension. It needs Node.js.
+vsix:
+	cd editors/vscode && npm ci && npm run package

@@ -97,7 +97,7 @@ impl Examination<'_> {
         }
         let plan = self
             .solver
-            .plan(self.whole)
+            .plan(None, self.whole)
             .map(|plan| self.found.extend(plan.err().map(Finding::NoPlan)));
         self.question = Question::Parts;
         let dead_rules = self.dead_triggers()?;

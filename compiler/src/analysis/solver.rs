@@ -11,6 +11,7 @@ use crate::formula::{FormulaId, Formulas, LabelId};
 use crate::plan::{NoPlan, Outline, Subgoals};
 use crate::resolve::{PartId, Program, Term};
 use crate::tableau::{StateId, Tableau};
+use crate::world::World;
 
 /// All the questions about one spec may cost as much as this many single ones.
 const QUESTIONS_AT_FULL_COST: u64 = 4;
@@ -22,7 +23,7 @@ pub(crate) struct Solver {
     pub rules: Rules,
     /// The labels of the terms and of the assumptions. Any others are only in the rules.
     pub labels: Vec<LabelId>,
-    /// Those of them that are inputs.
+    /// Those of them that are inputs, sorted.
     pub inputs: Vec<LabelId>,
     /// The program's assumptions, in order.
     pub assumptions: Vec<FormulaId>,
@@ -39,20 +40,28 @@ impl Solver {
         budget: &Budget,
     ) -> (Self, [Term; N]) {
         let mut formulas = Formulas::new();
-        let mut used = IndexSet::new();
-        let mut adopt =
-            |term: &Term| term.relabelled(|label| LabelId::new(used.insert_full(label).0));
-        let terms = terms.map(&mut adopt);
-        let assumed: Vec<_> =
-            program.assumptions.iter().map(|assumption| adopt(&assumption.term)).collect();
-
+        // A planner finds where a region lies by the number of its label.
+        for label in program
+            .world
+            .iter()
+            .filter(|world| world.scene.is_some())
+            .flat_map(|world| &world.labels)
+        {
+            formulas.label(label);
+        }
         let mut own = |label: &LabelId| formulas.label(program.formulas.name(*label));
-        let labels: Vec<_> = used.iter().map(&mut own).collect();
-        let inputs = used
+        let assumed = program.assumptions.iter().map(|assumption| &assumption.term);
+        let used: IndexSet<_> =
+            terms.into_iter().chain(assumed.clone()).flat_map(Term::labels).collect();
+        let labels = used.iter().map(&mut own).collect();
+        let mut inputs: Vec<_> = used
             .iter()
             .filter(|label| program.inputs.binary_search(label).is_ok())
             .map(&mut own)
             .collect();
+        inputs.sort_unstable();
+        let terms = terms.map(|term| term.relabelled(&mut own));
+        let assumed: Vec<_> = assumed.map(|term| term.relabelled(&mut own)).collect();
         let rules = program.rules.map(own);
         let assumptions =
             assumed.iter().map(|term| term.formula(term.root(), &mut formulas)).collect();
@@ -114,10 +123,11 @@ impl Solver {
     /// A plan for a formula, with the subgoals that it is made of; or why there is none.
     pub fn plan(
         &self,
+        world: Option<&World>,
         formula: FormulaId,
     ) -> Result<Result<(Subgoals, Outline), NoPlan>, OverBudget> {
         let mut subgoals = Subgoals::new(self.tableau.clone(), &self.inputs, &self.assumptions);
-        Ok(subgoals.outline(formula)?.map(|outline| (subgoals, outline)))
+        Ok(subgoals.outline_in(world, formula)?.map(|outline| (subgoals, outline)))
     }
 
     fn ask<T>(

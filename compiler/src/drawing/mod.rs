@@ -14,7 +14,7 @@ use crate::diagnostic::{Code, Diagnostic, Severity, count};
 use crate::explain;
 use crate::plan::{Route, Subgoals, any_of};
 use crate::resolve::{Program, Spec};
-use crate::translate::{Options, Translation, translate};
+use crate::translate::{Acceptance, Options, Translation, translate};
 
 /// Nobody could read a picture of more states than this.
 const MOST_STATES: usize = 100;
@@ -57,7 +57,7 @@ pub fn too_large(spec: &Spec, reason: OverBudget) -> Diagnostic {
 }
 
 fn automaton_panel(
-    Translation { automaton, alphabet, formulas, .. }: &mut Translation,
+    Translation { automaton, acceptance, alphabet, formulas }: &mut Translation,
 ) -> Result<Panel, OverBudget> {
     if automaton.state_count() > MOST_STATES {
         return Err(OverBudget::States(MOST_STATES));
@@ -65,10 +65,8 @@ fn automaton_panel(
     if automaton.edge_count() > MOST_EDGES {
         return Err(OverBudget::Work);
     }
-    let is_accepting = |state| {
-        automaton.is_accepting(state)
-            && automaton.edges(state).iter().all(|edge| edge.is_accepting())
-    };
+    let on_states = *acceptance == Acceptance::State;
+    let is_accepting = |state| on_states && automaton.is_accepting(state);
     let node = |state: usize| {
         Node::new(
             &state.to_string(),
@@ -77,8 +75,12 @@ fn automaton_panel(
     };
     let mut graph = Graph { nodes: automaton.states().map(node).collect(), edges: Vec::new() };
     for (source, edge) in automaton.all_edges() {
-        let mark = if edge.is_accepting() && !is_accepting(source) { "● " } else { "" };
-        let guard = any_of(formulas, &alphabet.cover(edge.guard)?);
+        let mark = if edge.is_accepting() && !on_states { "● " } else { "" };
+        let guard = if edge.is_jump() {
+            "ε".into()
+        } else {
+            any_of(formulas, &alphabet.cover(edge.guard)?)
+        };
         graph.edges.push(Edge::new(source, edge.target, &format!("{mark}{guard}")));
     }
     Ok(Panel::graph(&format!("Automaton: {}", count(automaton.state_count(), "state")), graph))

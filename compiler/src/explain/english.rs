@@ -35,8 +35,22 @@ pub fn reading(program: &Program, term: &Term, part: PartId, moment: Moment) -> 
     Reader { program, term, parts_left: MOST_PARTS }.read(part, moment)
 }
 
-/// What a simple part asks for, to follow "this": "needs `dock` at some time".
+/// What a part asks for, if a few words will say it after "this": "needs `dock` at some time".
 pub(crate) fn demand(
+    program: &Program,
+    term: &Term,
+    part: PartId,
+    is_nested: bool,
+) -> Option<String> {
+    const LONGEST: usize = 72;
+    simple_demand(program, term, part, is_nested).or_else(|| {
+        let Reading { text, items } =
+            reading(program, term, part, if is_nested { Moment::Then } else { Moment::Start });
+        (items.is_empty() && text.len() <= LONGEST).then(|| format!("says that {text}"))
+    })
+}
+
+fn simple_demand(
     program: &Program,
     term: &Term,
     mut part: PartId,

@@ -41,8 +41,8 @@ pub fn examples(program: &Program, spec: &Spec, budget: &Budget) -> [Example; 2]
     [whole, !whole].map(|formula| example(program, spec, &mut solver, &[formula]))
 }
 
-/// The subgoals by which a robot would satisfy a spec if every place were as near as every other;
-/// or why there are none.
+/// The subgoals by which a robot would satisfy a spec, choosing in a maze by straight lines; or why
+/// there are none.
 pub fn plan(
     program: &Program,
     spec: &Spec,
@@ -50,7 +50,7 @@ pub fn plan(
 ) -> Result<Result<(Subgoals, Outline), NoPlan>, OverBudget> {
     let (mut solver, [term]) = Solver::new(program, [&spec.term], budget);
     let whole = solver.lower(&term, term.root(), &[]);
-    solver.plan(whole)
+    solver.plan(program.world.as_ref(), whole)
 }
 
 /// The same as one sentence.

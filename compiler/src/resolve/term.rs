@@ -140,11 +140,11 @@ impl Term {
     }
 
     /// The same term over the labels of another store.
-    pub fn relabelled(&self, mut convert: impl FnMut(LabelId) -> LabelId) -> Self {
+    pub fn relabelled(&self, mut convert: impl FnMut(&LabelId) -> LabelId) -> Self {
         let mut term = self.clone();
         for part in &mut term.parts {
             if let Op::Label(label) = &mut part.op {
-                *label = convert(*label);
+                *label = convert(label);
             }
         }
         term

@@ -1,5 +1,7 @@
 //! Pictures of specs.
 
+use std::collections::BTreeSet;
+
 use ltlc_compiler::budget::OverBudget;
 use ltlc_compiler::drawing::{self, Picture};
 use ltlc_compiler::translate::Options;
@@ -24,9 +26,13 @@ fn texts(svg: &str) -> Vec<String> {
 
 #[test]
 fn a_picture_has_the_plan_and_the_automaton() {
-    let svg = picture("!b U a").svg;
-    assert_eq!(texts(&svg)[..3], ["Plan", "reach a avoiding !a & b", "done"]);
-    assert_eq!(texts(&svg)[3..].join(", "), "Automaton: 2 states, !b & !a, a, true, 0, 1");
+    let texts = texts(&picture("F a").svg);
+    let (plan, automaton) = texts.split_at(3);
+    assert_eq!(plan, ["Plan", "reach a", "done"]);
+    assert_eq!(
+        BTreeSet::from_iter(automaton.iter().map(String::as_str)),
+        ["Automaton: 2 states", "0", "1", "!a", "a", "true"].into()
+    );
 }
 
 #[test]

@@ -150,6 +150,15 @@ fn about_world(program: &Program) -> Option<Vec<String>> {
 }
 
 fn about_spec(program: &Program, spec: &Spec, budget: &Budget) -> Vec<String> {
+    let words = meaning(program, &spec.term, Moment::Start);
+    let [satisfying, breaking] = examples(program, spec, budget);
+    // One run is the least that can be asked for, so the other questions would only take time.
+    if satisfying.is_err() {
+        return vec![
+            words,
+            "This is too large to explore while you wait; try `ltlc explain`.".into(),
+        ];
+    }
     let options = Options { budget: budget.clone(), ..Options::default() };
     let size = match translate(&program.formulas, spec.formula, &program.rules, &options) {
         Ok(translation) => format!(
@@ -164,9 +173,9 @@ fn about_spec(program: &Program, spec: &Spec, budget: &Budget) -> Vec<String> {
         Ok(None) => " no run".into(),
         Err(_) => " too large to search while you wait".into(),
     };
-    let [satisfying, breaking] = examples(program, spec, budget);
+
     vec![
-        meaning(program, &spec.term, Moment::Start),
+        words,
         "---".into(),
         format!("**Automaton:** {size}"),
         format!("**Plan:** {}", plain(&plan_in_words(program, spec, budget))),

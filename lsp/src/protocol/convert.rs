@@ -123,7 +123,6 @@ pub fn workspace_edit(
     files: &Files,
     edits: impl IntoIterator<Item = (Place, String)>,
 ) -> WorkspaceEdit {
-    #[expect(clippy::mutable_key_type, reason = "the protocol's type; no key is changed")]
     let mut changes = HashMap::<_, Vec<_>>::new();
     for (Place { source, span }, text) in edits {
         if let Some(Location { uri, range }) = location(files, &source, span) {

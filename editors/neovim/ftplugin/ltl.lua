@@ -1,0 +1,4 @@
+vim.bo.commentstring = '# %s'
+vim.bo.comments = ':#,://'
+vim.bo.expandtab = true
+vim.bo.shiftwidth = 4
