@@ -2,12 +2,16 @@
 
 use super::clash::Clash;
 use super::examine::{Finding, Findings, Ground, Question};
+use super::forcing::Forcing;
 use super::idle::IdlePart;
+use super::slips::gap_before;
 use crate::alphabet::Rules;
+use crate::budget::recurse;
 use crate::diagnostic::{Code, Diagnostic, abridge, list, quote};
 use crate::explain::demand;
 use crate::resolve::{Op, Origin, PartId, Program, Spec};
 use crate::source::Span;
+use crate::syntax::token::spell;
 use crate::syntax::{Infix, Prefix};
 
 /// More labels than this would bury a message.
@@ -20,6 +24,7 @@ pub(super) fn findings(program: &Program, spec: &Spec, findings: &Findings) -> V
             Question::Satisfiable => "its meaning, and even whether any run satisfies it, went unchecked",
             Question::AlwaysTrue => "some run satisfies it; the rest went unchecked",
             Question::Plan => "whether it has a plan went unchecked",
+Question::Inputs => "what its inputs can force, and whether each part has an effect, went unchecked",
 Question::Parts => "whether each of its parts has an effect went unchecked",
         };
         writer
@@ -65,6 +70,7 @@ impl Writer<'_> {
             Finding::NoPlan(ref reason) => self.about(Code::NoPlan, format!("{name} has no plan: {reason}"))
 .here("a run can be judged against this, but a robot cannot be steered by it")
 .help("give the robot time, with `F` or `U` in place of `X`"),
+Finding::Forced(ref forcing) => self.forced(forcing),
 Finding::NothingToDo => self
                 .about(Code::NothingToDo, format!("a robot satisfies {name} by doing nothing"))
                 .here("this holds if the robot stays where it starts")
@@ -193,6 +199,81 @@ Finding::NothingToDo => self
             }
             _ if clash.parts.len() + clash.assumptions.len() == 1 => "change or remove it".into(),
             _ => "change or remove one of these".into(),
+        }
+    }
+
+    fn forced(&self, Forcing { rule, site, steps, cause, is_only_cause }: &Forcing) -> Diagnostic {
+        let (term, scope) = (&self.spec.term, &self.program.scope);
+        let condition = |literals: &[(String, bool)]| {
+            let each = literals
+                .iter()
+                .map(|(name, holds)| format!("{}{}", if *holds { "" } else { "!" }, spell(name)));
+            each.collect::<Vec<_>>().join(" & ")
+        };
+        let step = |labels: &Vec<String>| {
+            format!(
+                "{{{}}}",
+                labels.iter().map(|name| abridge(&spell(name))).collect::<Vec<_>>().join(", ")
+            )
+        };
+        let skipped = steps.len().saturating_sub(MOST_PARTS);
+        let shown =
+            (skipped > 0).then(|| "…".into()).into_iter().chain(steps[skipped..].iter().map(step));
+        let message = format!("an input can break {} before the robot can react", self.name);
+        let warning =
+            Diagnostic::new(Code::InputCanForce, term[*site].span, message).note(format!(
+                "in `[{}]` it is broken at the last step, though the robot has not moved",
+                shown.collect::<Vec<_>>().join(", ")
+            ));
+        let (inputs, place) = (condition(&cause[0]), condition(&cause[1]));
+        let clear = match &cause[1][..] {
+            [] => {
+                return warning
+                    .here(format!(
+                        "this fails as soon as {} holds, wherever the robot is",
+                        quote(&inputs)
+                    ))
+                    .help("what the inputs are trusted to do belongs in `assume`");
+            }
+            [(name, holds)] => condition(&[(name.clone(), !holds)]),
+            _ => format!("!({place})"),
+        };
+        let patient = format!("({inputs} -> X {clear})");
+        let warning = warning
+            .here(format!("this fails if {} comes while {} holds", quote(&inputs), quote(&place)))
+            .help(format!(
+                "give the robot a step to react, as in `G {}`, or `assume` that this never happens",
+                abridge(&patient)
+            ));
+
+        let (is_boolean, rule) = (term.booleans()[rule.index()], &term[*rule]);
+        let is_named =
+            |(name, _): &(String, bool)| scope.value(name).is_some() || scope.is_world_label(name);
+        match (rule.op, &rule.operands[..]) {
+            _ if rule.origin != Origin::Here => warning,
+            (Op::Infix(Infix::Implies), &[trigger, response]) if self.is_about_inputs(trigger) => {
+                let response = &term[response];
+                let is_loose =
+                    matches!(response.op, Op::Infix(_)) && response.outer == response.span;
+                let [open, close] = if is_loose { ["X (", ")"] } else { ["X ", ""] };
+                let open = format!("{}{open}", gap_before(self.program, response.outer));
+                warning.fix(
+                    "Give the robot a step, with `X`",
+                    [(response.outer.before(), open), (response.outer.after(), close.into())],
+                )
+            }
+            _ if *is_only_cause && is_boolean && cause.iter().flatten().all(is_named) => {
+                warning.fix(format!("Write {}", quote(&patient)), [(rule.outer, patient)])
+            }
+            _ => warning,
+        }
+    }
+
+    fn is_about_inputs(&self, part: PartId) -> bool {
+        let part = &self.spec.term[part];
+        match part.op {
+            Op::Label(label) => self.program.inputs.binary_search(&label).is_ok(),
+            _ => recurse(|| part.operands.iter().all(|&operand| self.is_about_inputs(operand))),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The questions that are put to one spec's automaton, most important first.
 
 use super::clash::{self, Clash};
+use super::forcing::{self, Forcing};
 use super::idle::{self, IdlePart};
 use super::solver::Solver;
 use crate::alphabet::{Cube, Literal};
@@ -8,7 +9,7 @@ use crate::budget::{Budget, OverBudget};
 use crate::formula::FormulaId;
 use crate::plan::NoPlan;
 use crate::resolve::{Op, PartId, Program, Spec, Term};
-use crate::syntax::{Infix, Prefix};
+use crate::syntax::Infix;
 use crate::world::Scene;
 
 /// What is known about the meaning of one spec.
@@ -29,6 +30,7 @@ pub(super) enum Finding {
     DeadTrigger(PartId, PartId),
     Idle(IdlePart),
     NoPlan(NoPlan),
+    Forced(Forcing),
     NothingToDo,
     Deadline,
 }
@@ -46,6 +48,7 @@ pub(super) enum Question {
     Satisfiable,
     AlwaysTrue,
     Plan,
+    Inputs,
     Parts,
 }
 
@@ -91,7 +94,8 @@ impl Examination<'_> {
         if self.solver.formulas().without_deadlines(self.whole).is_some() {
             self.found.push(Finding::Deadline);
         }
-        let rest = self.at_rest();
+        let start = self.at_start();
+        let rest = self.solver.formulas().always(start);
         if self.solver.is_possible(&[rest])? && !self.solver.is_possible(&[rest, !self.whole])? {
             self.found.push(Finding::NothingToDo);
         }
@@ -99,6 +103,14 @@ impl Examination<'_> {
             .solver
             .plan(None, self.whole)
             .map(|plan| self.found.extend(plan.err().map(Finding::NoPlan)));
+        if !self.solver.inputs.is_empty() {
+            self.question = Question::Inputs;
+            self.found.extend(
+                forcing::find(&mut self.solver, &self.term, start)?
+                    .into_iter()
+                    .map(Finding::Forced),
+            );
+        }
         self.question = Question::Parts;
         let dead_rules = self.dead_triggers()?;
         idle::find(&mut self.solver, &self.term, &dead_rules, |part| {
@@ -120,8 +132,8 @@ impl Examination<'_> {
         })
     }
 
-    /// The formula of a robot that stays where it starts: in its maze's start, or else nowhere.
-    fn at_rest(&mut self) -> FormulaId {
+    /// What holds of a robot that has not moved: it is at its maze's start, or else nowhere.
+    fn at_start(&mut self) -> FormulaId {
         let holds_at_start =
             |name: &str| match self.program.world.as_ref().and_then(|world| world.scene.as_ref()) {
                 Some(Scene::Maze(maze)) => maze
@@ -137,27 +149,22 @@ impl Examination<'_> {
             .into_iter()
             .map(|label| Literal { label, holds: holds_at_start(formulas.name(label)) })
             .collect();
-        let start = start.formula(formulas);
-        formulas.always(start)
+        start.formula(formulas)
     }
 
     /// Finds each `G (trigger -> ...)` that is never set off, and returns where those were written.
     fn dead_triggers(&mut self) -> Result<Vec<PartId>, OverBudget> {
         let term = &self.term;
         let mut sites = Vec::new();
-        for (conjunct, site) in term.conjuncts(term.root()) {
-            let invariants = term.under(Prefix::Always, conjunct).map(|body| term.conjuncts(body));
-            for (rule, _) in invariants.into_iter().flatten() {
-                if term[rule].op != Op::Infix(Infix::Implies) {
-                    continue;
-                }
-                let trigger = term[rule].operands[0];
-                let fires = self.solver.lower(term, trigger, &[]);
-                let ever_fires = self.solver.formulas().eventually(fires);
-                if !self.solver.is_possible(&[self.whole, ever_fires])? {
-                    self.found.push(Finding::DeadTrigger(trigger, site));
-                    sites.push(site);
-                }
+        for (rule, site) in
+            term.invariants().filter(|&(rule, _)| term[rule].op == Op::Infix(Infix::Implies))
+        {
+            let trigger = term[rule].operands[0];
+            let fires = self.solver.lower(term, trigger, &[]);
+            let ever_fires = self.solver.formulas().eventually(fires);
+            if !self.solver.is_possible(&[self.whole, ever_fires])? {
+                self.found.push(Finding::DeadTrigger(trigger, site));
+                sites.push(site);
             }
         }
         Ok(sites)

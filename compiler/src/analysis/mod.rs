@@ -9,6 +9,7 @@ mod allow;
 mod clash;
 mod describe;
 mod examine;
+mod forcing;
 mod grouping;
 mod idle;
 mod slips;

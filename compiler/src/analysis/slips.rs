@@ -77,7 +77,7 @@ impl Slips<'_> {
             let warning = warning
                 .label(term[trigger].span, "if this is false at the first step, nothing is asked")
                 .help(format!("for \"whenever\", write `G ({})`", self.text(rule.span)));
-            let start = format!("{}{}", self.gap_before(rule.outer), brackets[0]);
+            let start = format!("{}{}", gap_before(self.program, rule.outer), brackets[0]);
             let edits = [(rule.outer.before(), start), (rule.outer.after(), brackets[1].into())];
             return Some(self.with_fix(warning, id, "Add `G` around the rule", edits));
         }
@@ -125,7 +125,7 @@ impl Slips<'_> {
                 .at(Code::NeverLeaves, site, &format!("this needs the robot to start at {} and never leave", quote(&place)))
                 .here("`G` is every step, the first included")
                 .help(format!("to come back again and again, write `G F {place}`; to go there and stay, `F G {place}`"));
-            let edits = [(span.before(), format!("{}F ", self.gap_before(span)))];
+            let edits = [(span.before(), format!("{}F ", gap_before(self.program, span)))];
             self.with_fix(warning, id, &format!("Write `G F {place}`"), edits)
         })
     }
@@ -189,13 +189,13 @@ impl Slips<'_> {
         if self.term[id].origin == Origin::Here { warning.fix(title, edits) } else { warning }
     }
 
-    /// A space, if a word that is put before this place would run into what precedes it.
-    fn gap_before(&self, span: Span) -> &'static str {
-        let before = &self.program.sources[span.file].text()[..span.range().start];
-        if before.ends_with(char::is_alphanumeric) { " " } else { "" }
-    }
-
     fn text(&self, span: Span) -> String {
         abridge(self.program.sources.text(span))
     }
+}
+
+/// A space, if a word that is put before this place would run into what precedes it.
+pub(super) fn gap_before(program: &Program, span: Span) -> &'static str {
+    let before = &program.sources[span.file].text()[..span.range().start];
+    if before.ends_with(char::is_alphanumeric) { " " } else { "" }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 
-use crate::alphabet::{Alphabet, Lasso, Rules};
+use crate::alphabet::{Alphabet, Cube, Lasso, Rules};
 use crate::budget::{Budget, OverBudget};
 use crate::formula::{FormulaId, Formulas, LabelId};
 use crate::plan::{NoPlan, Outline, Subgoals};
@@ -94,6 +94,10 @@ impl Solver {
         self.tableau.formulas_mut()
     }
 
+    pub fn name(&self, label: LabelId) -> &str {
+        self.tableau.formulas().name(label)
+    }
+
     /// The formula of a part, with other formulas in place of some of its parts.
     pub fn lower(
         &mut self,
@@ -118,6 +122,16 @@ impl Solver {
     /// A short run that satisfies all of these, if there is one.
     pub fn run(&mut self, formulas: &[FormulaId]) -> Result<Option<Lasso>, OverBudget> {
         self.ask(formulas, Tableau::lasso)
+    }
+
+    /// The conditions on its first step under which a formula fails, whatever follows.
+    pub fn fatal_steps(&mut self, formula: FormulaId) -> Result<Vec<Cube>, OverBudget> {
+        self.ask(&[formula], |tableau, state| {
+            let viable = tableau.viable(state);
+            let alphabet = tableau.alphabet_mut();
+            let fatal = alphabet.not(viable);
+            alphabet.cover(fatal)
+        })
     }
 
     /// A plan for a formula, with the subgoals that it is made of; or why there is none.

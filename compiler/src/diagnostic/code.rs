@@ -85,6 +85,8 @@ codes! {
     DeadTrigger = "dead-trigger", Warning;
     /// A robot cannot be steered so as to satisfy a spec.
     NoPlan = "no-plan", Warning;
+    /// An input can break a spec before the robot can react.
+    InputCanForce = "input-can-force", Warning;
     /// `a -> F b` without its `G`.
     MissingAlways = "missing-always", Warning;
     /// `F (a -> b)`.

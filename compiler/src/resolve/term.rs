@@ -114,6 +114,15 @@ impl Term {
         found
     }
 
+    /// The conjuncts of each conjunct `G (...)` of the whole, each with the nearest part around
+    /// that `G` that was written in this declaration.
+    pub fn invariants(&self) -> impl Iterator<Item = (PartId, PartId)> {
+        self.conjuncts(self.root()).into_iter().flat_map(|(conjunct, site)| {
+            let rules = self.under(Prefix::Always, conjunct).map(|body| self.conjuncts(body));
+            rules.into_iter().flatten().map(move |(rule, _)| (rule, site))
+        })
+    }
+
     /// The operand of a part, if the part comes to this prefix without bounds.
     pub fn under(&self, operator: Prefix, id: PartId) -> Option<PartId> {
         let part = &self[self.meaning(id)];

@@ -97,6 +97,33 @@ fn no_plan() {
 }
 
 #[test]
+fn input_can_force() {
+    let file = |rest: &str| {
+        format!(
+            "atom doorway, dock; exclusive doorway, dock; input open, order; # allow-file(unused)\n{rest}"
+        )
+    };
+    let forced = [
+        "spec s = G (!open -> !doorway) & G F doorway;",
+        "spec s = G (doorway -> open) & respond(order, doorway);",
+        "spec s = (!doorway U dock) & F doorway & G (order -> !doorway U open);",
+        "spec s = F dock & G !order;",
+    ]
+    .map(file);
+    insta::assert_snapshot!(transcript(
+        Code::InputCanForce,
+        &forced.each_ref().map(String::as_str)
+    ));
+    for safe in [
+        "spec s = G (!open -> X !doorway) & G F doorway;",
+        "spec s = G (!open -> !doorway) & G F dock;",
+        "spec s = G (!open -> !doorway) & G F doorway; assume G (doorway & open -> X open);",
+    ] {
+        assert_eq!(warnings(&file(safe)), [""; 0], "{safe}");
+    }
+}
+
+#[test]
 fn the_known_slips() {
     let transcripts = [
         transcript(Code::MissingAlways, &["a -> F b", "F c & (a -> X b)", "G a -> F b"]),
