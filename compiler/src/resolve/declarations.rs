@@ -1,7 +1,7 @@
 //! Gives each declaration its meaning: labels and their rules first, then specs and tests.
 
 use super::expand::{Context, Frame};
-use super::thresholds::Thresholds;
+
 use super::{Assumption, Form, Module, Program, Spec, Symbol, SymbolKind, Term, bind, steps};
 use crate::alphabet::Rules;
 use crate::diagnostic::{Code, Diagnostic, quote};
@@ -17,17 +17,7 @@ pub(super) fn resolve(program: &mut Program) {
         program.rules = rules.map(|label| program.formulas.label(label));
     }
     let Program { sources, modules, scope, formulas, diagnostics: errors, .. } = program;
-    let thresholds = Thresholds::default();
-    let mut context = Context {
-        sources,
-        modules,
-        scope,
-        formulas,
-        errors,
-        thresholds,
-        nodes: 0,
-        indexed: Vec::new(),
-    };
+    let mut context = Context::new(sources, modules, scope, &[], formulas, errors);
 
     for (_, symbol) in scope.symbols().filter(|(_, symbol)| !symbol.is_broken) {
         match symbol.kind {
@@ -84,10 +74,8 @@ pub(super) fn term_of(program: &Program, item: &Item, expr: ExprId) -> Option<Te
         ItemKind::Atoms { names, .. } => names.first(),
         _ => None,
     };
-    let Program { sources, modules, scope, .. } = program;
-    let thresholds = Thresholds::new(&program.comparisons);
-    let errors = &mut Vec::new();
-    Context { sources, modules, scope, formulas, errors, thresholds, nodes: 0, indexed: Vec::new() }
+    let Program { sources, modules, scope, comparisons, .. } = program;
+    Context::new(sources, modules, scope, comparisons, formulas, &mut Vec::new())
         .expand(Frame::new(program.main(), atom), expr)
         .filter(|term| term.labels().all(|label| label.index() < program.formulas.labels().len()))
 }
@@ -98,18 +86,8 @@ pub(super) fn add_formula(program: &mut Program, name: &str, source: Source) -> 
     bind::bind_module(&mut module, scope, errors);
     let item = module.tree.items.first()?;
     let ItemKind::Spec { name: line, body } = &item.kind else { return None };
-    let thresholds = Thresholds::new(&program.comparisons);
-    let spec = Context {
-        sources,
-        modules,
-        scope,
-        formulas,
-        errors,
-        thresholds,
-        nodes: 0,
-        indexed: Vec::new(),
-    }
-    .spec(&module, item, line, *body)?;
+    let spec = Context::new(sources, modules, scope, &program.comparisons, formulas, errors)
+        .spec(&module, item, line, *body)?;
     Some(Spec { name: name.to_owned(), ..spec })
 }
 

@@ -4,12 +4,12 @@ use smallvec::SmallVec;
 
 use super::builder::{Builder, Built, Limit};
 use super::patterns::Pattern;
-use super::thresholds::Thresholds;
+use super::thresholds::{Comparison, Thresholds, read_comparison};
 use super::{
     Binding, Module, Op, Origin, PartId, Scope, SymbolId, SymbolKind, Target, Term, suggest,
 };
 use crate::budget::recurse;
-use crate::diagnostic::{Code, Diagnostic, abridge, count, quote};
+use crate::diagnostic::{Code, Diagnostic, count, quote};
 use crate::formula::Formulas;
 use crate::limits;
 use crate::source::{Sources, Span};
@@ -59,6 +59,27 @@ enum Value {
 }
 
 impl<'a> Context<'a> {
+    pub fn new(
+        sources: &'a Sources,
+        modules: &'a [Module],
+        scope: &'a Scope,
+        comparisons: &[Comparison],
+        formulas: &'a mut Formulas,
+        errors: &'a mut Vec<Diagnostic>,
+    ) -> Self {
+        let thresholds = Thresholds::new(comparisons);
+        Self {
+            sources,
+            modules,
+            scope,
+            formulas,
+            errors,
+            thresholds,
+            nodes: 0,
+            indexed: Vec::new(),
+        }
+    }
+
     /// The term of an expression, unless it has an error.
     pub fn expand(&mut self, frame: Frame, expr: ExprId) -> Option<Term> {
         self.run(frame, expr, true)
@@ -336,34 +357,15 @@ impl<'a> Expansion<'a, '_> {
         name: Option<&str>,
         frame: Frame,
     ) -> Built {
-        let [left, right] = [0, 1].map(|side| &frame.module.tree[expr.operands[side]]);
-        let error = |message| Diagnostic::new(Code::Syntax, expr.span, message);
-        let (field, relation, number) = match (&left.kind, &right.kind) {
-            _ if !left.operands.is_empty() || !right.operands.is_empty() => (None, relation, right),
-            (ExprKind::Name(field), ExprKind::Number) => (Some(field), relation, right),
-            (ExprKind::Number, ExprKind::Name(field)) => (Some(field), relation.mirrored(), left),
-            (ExprKind::Error, _) | (_, ExprKind::Error) => return self.fail(None),
-            _ => (None, relation, right),
-        };
-        let value = self.text(number.span).parse().ok().filter(|value: &f64| value.is_finite());
-        let (Some(field), Some(value)) = (field, value) else {
-            return self.fail(error("a comparison is between a field and a number").help(
-                "as in `atom mid = x > 3 & x < 5;`; for \"the same as\" between formulas write `<->`",
-            ));
-        };
-        if frame.atom.is_none() {
-            let name =
-                if matches!(relation, Relation::Less | Relation::AtMost) { "low" } else { "high" };
-            let help = format!(
-                "declare `atom {name} = {};`, and write `{name}` here",
-                abridge(self.text(expr.span))
-            );
-            return self.fail(error("a comparison needs a name").help(help));
-        }
+        let (field, relation, value) =
+            match read_comparison(self.context.sources, frame, relation, expr) {
+                Ok(parts) => parts,
+                Err(error) => return self.fail(error.map(|error| *error)),
+            };
         let mut side = |relation, name| {
             let context = &mut *self.context;
             let literal =
-                context.thresholds.literal(&field.text, relation, value, name, context.formulas);
+                context.thresholds.literal(field, relation, value, name, context.formulas);
             let label =
                 self.builder.at(expr.span, Origin::BuiltIn).add(Op::Label(literal.label), &[])?;
             self.builder.prefixes(if literal.holds { &[] } else { &[Prefix::Not] }, label)

@@ -7,9 +7,12 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::expand::Frame;
 use crate::alphabet::{Literal, Rules};
+use crate::diagnostic::{Code, Diagnostic, abridge};
 use crate::formula::{Formulas, LabelId};
-use crate::syntax::Relation;
+use crate::source::Sources;
+use crate::syntax::{Expr, ExprKind, Relation};
 
 /// A label that holds when a numeric field passes a test.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -111,5 +114,45 @@ impl Thresholds {
 
     pub fn into_comparisons(self) -> Vec<Comparison> {
         self.0.into_values().flatten().collect()
+    }
+}
+
+/// The field, the relation and the number of `x < 3` or `3 > x`. There is no error to report if one
+/// side has a syntax error already.
+pub(super) fn read_comparison<'a>(
+    sources: &Sources,
+    frame: Frame<'a>,
+    relation: Relation,
+    expr: &Expr,
+) -> Result<(&'a str, Relation, f64), Option<Box<Diagnostic>>> {
+    let [left, right] = [0, 1].map(|side| &frame.module.tree[expr.operands[side]]);
+    let error = |message, help: &str| {
+        Some(Diagnostic::new(Code::Syntax, expr.span, message).help(help).into())
+    };
+    let parts = match (&left.kind, &right.kind) {
+        (ExprKind::Error, _) | (_, ExprKind::Error) => return Err(None),
+        _ if !left.operands.is_empty() || !right.operands.is_empty() => None,
+        (ExprKind::Name(field), ExprKind::Number) => Some((field, relation, right)),
+        (ExprKind::Number, ExprKind::Name(field)) => Some((field, relation.mirrored(), left)),
+        _ => None,
+    };
+    let value = |number: &Expr| {
+        sources.text(number.span).parse().ok().filter(|value: &f64| value.is_finite())
+    };
+    match parts.and_then(|(field, relation, number)| Some((&*field.text, relation, value(number)?)))
+    {
+        None => Err(error(
+            "a comparison is between a field and a number",
+            "as in `atom mid = x > 3 & x < 5;`; for \"the same as\" between formulas write `<->`",
+        )),
+        Some((_, relation, _)) if frame.atom.is_none() => {
+            let (name, written) =
+                (if is_below(relation) { "low" } else { "high" }, abridge(sources.text(expr.span)));
+            Err(error(
+                "a comparison needs a name",
+                &format!("declare `atom {name} = {written};`, and write `{name}` here"),
+            ))
+        }
+        Some(parts) => Ok(parts),
     }
 }
