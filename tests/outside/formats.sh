@@ -17,6 +17,13 @@ ltlcross --quiet --stop-on-error --products=0 -F formulas.ltl \
     "'$ltlc' translate -f %f >%O" "'$ltlc' translate --emit never -f %f >%O"
 "$ltlc" translate -f "$awkward" | autfilt > read.hoa
 grep -qF '"<b>"' read.hoa && grep -qF '"a\"b"' read.hoa || fail "HOA lost a name"
+# Seventy exclusive labels are written with an alias for their rule.
+labels=$(seq -s , -f 'p%g' 70)
+"$ltlc" translate --exclusive "$labels" -f "F (p1 & F p2) | G (${labels//,/ | })" > alias.hoa
+only() { echo "p$1 & $(seq -f '!p%g' 70 | grep -vx "!p$1" | paste -sd '&')"; }
+grep -q '^Alias:' alias.hoa &&
+    autfilt --quiet --accept-word="$(only 1); $(only 2); cycle{!p1 & $(only 1 | cut -d '&' -f 2-)}" \
+        --reject-word='cycle{p1 & p2}' alias.hoa || fail "Spot misreads the alias"
 echo "Spot reads HOA and never claims"
 
 # A robot that shuttles between two places. Spin counts an error if the claim accepts its run.

@@ -53,7 +53,7 @@ impl Alphabet {
         if self.table.is_none() {
             return exactly(guard.diagram());
         }
-        if !self.is_restricted {
+        if !self.is_restricted() {
             return Condition(Source::Covering(guard));
         }
         let letters: Vec<_> = ones(guard.0).filter_map(|bit| self.pick(Guard(1 << bit))).collect();
@@ -65,7 +65,7 @@ impl Alphabet {
 
     /// A condition that may also be true of letters that break the rules, if that is shorter.
     pub(crate) fn short_condition(&mut self, guard: Guard) -> Condition {
-        if self.is_restricted {
+        if self.is_restricted() {
             Condition(Source::Covering(guard))
         } else {
             self.exact_condition(guard)

@@ -19,7 +19,7 @@ impl Alphabet {
     pub fn cover(&mut self, guard: Guard) -> Result<Vec<Cube>, OverBudget> {
         let length = |cubes: &[Cube]| cubes.iter().map(|cube| cube.literals().len()).sum::<usize>();
         let mut best = self.cover_preferring(Prefer::Positive, guard)?;
-        if self.is_restricted && length(&best) > 1 {
+        if self.is_restricted() && length(&best) > 1 {
             let other = self.cover_preferring(Prefer::Negative, guard)?;
             if length(&other) < length(&best) {
                 best = other;

@@ -48,8 +48,7 @@ pub struct Alphabet {
     /// The guard of each level's label, if guards are bit sets.
     pub(super) table: Option<Vec<u64>>,
     pub(super) diagrams: Diagrams,
-    /// Whether the rules exclude any letter.
-    pub(super) is_restricted: bool,
+    is_restricted: bool,
     all: Guard,
     of_formula: FxHashMap<FormulaId, Guard>,
 }
@@ -83,6 +82,11 @@ impl Alphabet {
         let mut labels: Vec<_> = self.levels.iter().copied().collect();
         labels.sort_unstable();
         labels
+    }
+
+    /// Whether the rules exclude any letter.
+    pub fn is_restricted(&self) -> bool {
+        self.is_restricted
     }
 
     /// Every letter.

@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 
-use crate::alphabet::{Alphabet, Guard};
+use crate::alphabet::Alphabet;
 use crate::automaton::{Automaton, Builder, Components, Edge, State, buchi_mark};
 use crate::budget::OverBudget;
 use crate::ids::IdSet;
@@ -19,7 +19,7 @@ pub fn degeneralize(
     mut automaton: Automaton,
     alphabet: &mut Alphabet,
 ) -> Result<Automaton, OverBudget> {
-    if IdSet::union_of(automaton.all_edges().map(|(_, edge)| &edge.owed)).len() <= 1 {
+    if marks_go_together(&automaton) {
         automaton.remark(|_, edge| buchi_mark(edge.is_accepting()));
         return Ok(automaton);
     }
@@ -44,6 +44,12 @@ pub fn degeneralize(
         levels.add_edges(&mut builder, (state, level), &orders[component], alphabet);
     }
     Ok(builder.finish())
+}
+
+/// Whether each edge owes every mark or none, so that they are as good as one.
+fn marks_go_together(automaton: &Automaton) -> bool {
+    let mut owing = automaton.all_edges().filter(|(_, edge)| !edge.is_accepting());
+    owing.next().is_none_or(|(_, first)| owing.all(|(_, edge)| edge.owed == first.owed))
 }
 
 struct Levels<'a> {
@@ -134,23 +140,27 @@ impl Levels<'_> {
         let paid = |edge: &Edge| {
             order[level..].iter().take_while(|&&mark| !edge.owed.contains(mark)).count()
         };
-        let mut moves: Vec<_> = self
-            .recurrent_edges(state)
-            .map(|edge| (edge.target, level + paid(edge), edge.guard))
-            .collect();
-        moves.sort_unstable_by_key(|&(target, reached, _)| (target, Reverse(reached)));
-        for parallel in moves.chunk_by(|a, b| a.0 == b.0) {
-            let mut taken = Guard::NONE;
-            for alike in parallel.chunk_by(|a, b| a.1 == b.1) {
-                let (target, reached, _) = alike[0];
-                let guard = alphabet.or_all(alike.iter().map(|&(.., guard)| guard));
-                let is_round = reached == order.len();
-                let next = (target, if is_round { 0 } else { reached });
-                builder.edge(alphabet.minus(guard, taken), next, buchi_mark(is_round));
-                taken = alphabet.or(taken, guard);
+        let edges: Vec<_> = self.recurrent_edges(state).collect();
+        alphabet.meter().count(8 * edges.len());
+        for parallel in edges.chunk_by(|a, b| a.target == b.target) {
+            let mut moves: Vec<_> =
+                parallel.iter().map(|edge| (level + paid(edge), edge.guard)).collect();
+            moves.sort_by_key(|&(reached, _)| Reverse(reached));
+            let mut left = alphabet.or_all(parallel.iter().map(|edge| edge.guard));
+            let mut groups = moves.chunk_by(|a, b| a.0 == b.0).peekable();
+            while let Some(alike) = groups.next() {
+                // The last group, which in a wide patrol is nearly all, takes whatever is left.
+                let wanted = if groups.peek().is_some() {
+                    alphabet.or_all(alike.iter().map(|&(_, guard)| guard))
+                } else {
+                    left
+                };
+                let is_round = alike[0].0 == order.len();
+                let next = (parallel[0].target, if is_round { 0 } else { alike[0].0 });
+                builder.edge(alphabet.and(left, wanted), next, buchi_mark(is_round));
+                left = alphabet.minus(left, wanted);
             }
         }
-        alphabet.meter().count(8 * moves.len());
     }
 }
 

@@ -10,7 +10,7 @@ use super::Rewriter;
 use crate::formula::{FormulaId, Node};
 
 /// Each formula that is lifted can double the result.
-const MAX_LIFTED: usize = 3;
+const MAX_LIFTED: usize = 6;
 
 impl Rewriter<'_> {
     pub(super) fn hoist(&mut self, id: FormulaId) -> FormulaId {
