@@ -2,9 +2,10 @@
 """Formulas shaped like robots' tasks, at any size. `families.py N` prints one of each."""
 
 import sys
+from collections.abc import Callable
 
 
-def nest(n, step):
+def nest(n: int, step: Callable[[int, str], str]) -> str:
     """`step(1, " & " + step(2, ...))`, down to `step(n, "")`."""
     text = step(n, "")
     for i in range(n - 1, 0, -1):
@@ -12,22 +13,24 @@ def nest(n, step):
     return text
 
 
-def each(n, part):
+def each(n: int, part: Callable[[int], str]) -> str:
     return " & ".join(part(i) for i in range(1, n + 1))
 
 
-FAMILIES = {
+FAMILIES: dict[str, Callable[[int], str]] = {
     "sequence": lambda n: nest(n, lambda i, rest: f"F (a{i}{rest})"),
     "reach-avoid": lambda n: nest(n, lambda i, rest: f"(!b{i} U (a{i}{rest}))"),
     "choice": lambda n: nest(n, lambda i, rest: f"F ((a{i} | b{i}){rest})"),
     "patrol": lambda n: each(n, lambda i: f"G F a{i}"),
-    "ordered patrol": lambda n: nest(n, lambda i, rest: f"{'X' if i > 1 else 'G'} F (a{i}{rest})"),
+    "ordered patrol": lambda n: nest(
+        n, lambda i, rest: f"{'X' if i > 1 else 'G'} F (a{i}{rest})"
+    ),
     "cover": lambda n: each(n, lambda i: f"F a{i}"),
     "response": lambda n: each(n, lambda i: f"G (r{i} -> F g{i})"),
 }
 
 
-def with_safety_rule(formula):
+def with_safety_rule(formula: str) -> str:
     return f"({formula}) & G !w"
 
 

@@ -8,6 +8,7 @@ import random
 import re
 import sys
 from dataclasses import dataclass, field
+from pathlib import Path
 
 LETTERS = range(16)
 
@@ -25,19 +26,25 @@ class Automaton:
 @functools.cache
 def letters_of(guard, labels):
     words = {"!": " not ", "&": " and ", "|": " or ", "t": "True", "f": "False"}
-    code = re.sub(r"\d+|[!&|tf]", lambda m: words.get(m[0]) or f"(letter >> {labels[int(m[0])]} & 1)", guard)
+    code = re.sub(
+        r"\d+|[!&|tf]",
+        lambda m: words.get(m[0]) or f"(letter >> {labels[int(m[0])]} & 1)",
+        guard,
+    )
     holds = eval(f"lambda letter: ({code})")
     return [letter for letter in LETTERS if holds(letter)]
 
 
 def read(path):
-    for text in open(path).read().split("--END--")[:-1]:
+    for text in Path(path).read_text().split("--END--")[:-1]:
         header, body = text.split("--BODY--\n")
-        value = lambda key: re.search(rf"^{key}: (.*)", header, re.MULTILINE)[1]
-        labels = tuple(re.findall(r'"p(\d)"', value("AP")))
-        automaton = Automaton(value("name"), int(value("Start")))
+        fields = dict(line.split(": ", 1) for line in header.strip().splitlines())
+        labels = tuple(re.findall(r'"p(\d)"', fields["AP"]))
+        automaton = Automaton(fields["name"], int(fields["Start"]))
         for line in body.splitlines():
-            kind, guard, number, mark = re.fullmatch(r"(State: |\[(.*)\] |)(\d+)(?: \{(\d+)\})?", line).groups()
+            kind, guard, number, mark = re.fullmatch(
+                r"(State: |\[(.*)\] |)(\d+)(?: \{(\d+)\})?", line
+            ).groups()
             mark = mark and int(mark)
             if kind == "State: ":
                 automaton.edges.append([[] for _ in LETTERS])
@@ -61,7 +68,10 @@ def classes(states, signature):
     class_of, count = dict.fromkeys(states, 0), 1
     while True:
         numbers = {}
-        class_of = {state: numbers.setdefault(signature(state, class_of), len(numbers)) for state in states}
+        class_of = {
+            state: numbers.setdefault(signature(state, class_of), len(numbers))
+            for state in states
+        }
         if len(numbers) == count:
             return class_of
         count = len(numbers)
@@ -72,47 +82,80 @@ def bisimilar_states(tables):
 
     def signature(state, class_of):
         side, number = state
-        return tuple(frozenset((class_of[side, to], mark) for to, mark in row) for row in tables[side][number])
+        return tuple(
+            frozenset((class_of[side, to], mark) for to, mark in row)
+            for row in tables[side][number]
+        )
 
-    return classes([(side, n) for side, table in enumerate(tables) for n in range(len(table))], signature)
+    return classes(
+        [(side, n) for side, table in enumerate(tables) for n in range(len(table))],
+        signature,
+    )
 
 
 def compare_jumps(*paths):
     total = jumping = 0
     for ours, folded in side_by_side(paths):
-        assert all(len(row) <= 1 for rows in ours.edges for row in rows), f"{ours.name} has a choice besides jumps"
+        assert all(len(row) <= 1 for rows in ours.edges for row in rows), (
+            f"{ours.name} has a choice besides jumps"
+        )
         table = [
-            [rows[letter] + [(to, None) for jump in jumps for to, _ in ours.edges[jump][letter]] for letter in LETTERS]
+            [
+                rows[letter]
+                + [(to, None) for jump in jumps for to, _ in ours.edges[jump][letter]]
+                for letter in LETTERS
+            ]
             for rows, jumps in zip(ours.edges, ours.jumps)
         ]
         class_of = bisimilar_states([table, folded.edges])
-        assert class_of[0, ours.start] == class_of[1, folded.start], f"{ours.name} changes with --epsilon"
+        assert class_of[0, ours.start] == class_of[1, folded.start], (
+            f"{ours.name} changes with --epsilon"
+        )
         total, jumping = total + 1, jumping + any(ours.jumps)
     assert jumping > 0
-    print(f"--epsilon: all {total} fold to the automaton without it; {jumping} have a jump")
+    print(
+        f"--epsilon: all {total} fold to the automaton without it; {jumping} have a jump"
+    )
 
 
 def compare_dfas(*paths):
     total = spot_larger = 0
     for spot, on_edges, on_states in side_by_side(paths):
         sink = [(len(spot.edges), None)]
-        completed = [[row or sink for row in rows] for rows in spot.edges] + [[sink for _ in LETTERS]]
+        completed = [[row or sink for row in rows] for rows in spot.edges] + [
+            [sink for _ in LETTERS]
+        ]
         marks = on_states.state_marks
-        moved = [[[(to, marks[to]) for to, _ in row] for row in rows] for rows in on_states.edges]
+        moved = [
+            [[(to, marks[to]) for to, _ in row] for row in rows]
+            for rows in on_states.edges
+        ]
         class_of = bisimilar_states([completed, on_edges.edges, moved])
-        assert class_of[0, spot.start] == class_of[1, 0] == class_of[2, 0], f"{spot.name}: another language"
+        assert class_of[0, spot.start] == class_of[1, 0] == class_of[2, 0], (
+            f"{spot.name}: another language"
+        )
 
         # The minimal automata are read off Spot's, with the sink that it leaves out.
-        entered = {(class_of[0, to], mark) for rows in completed[:-1] for [(to, mark)] in rows}
+        entered = {
+            (class_of[0, to], mark) for rows in completed[:-1] for [(to, mark)] in rows
+        }
         entered.add((class_of[0, spot.start], None))
         dead = class_of[0, len(spot.edges)]
         if any(state == dead for state, _ in entered):
             entered.add((dead, None))
-        assert len(on_states.edges) == len(entered), f"{spot.name}: not minimal on states"
-        assert len(on_edges.edges) == len({state for state, _ in entered}), f"{spot.name}: not minimal on edges"
+        assert len(on_states.edges) == len(entered), (
+            f"{spot.name}: not minimal on states"
+        )
+        assert len(on_edges.edges) == len({state for state, _ in entered}), (
+            f"{spot.name}: not minimal on edges"
+        )
         total += 1
-        spot_larger += len({class_of[0, n] for n in range(len(spot.edges))}) < len(spot.edges)
-    print(f"DFAs: all {total} have the language of Spot's, and its size once that is complete and minimal;")
+        spot_larger += len({class_of[0, n] for n in range(len(spot.edges))}) < len(
+            spot.edges
+        )
+    print(
+        f"DFAs: all {total} have the language of Spot's, and its size once that is complete and minimal;"
+    )
     print(f"      {spot_larger} of Spot's have states that can be merged")
 
 
@@ -122,11 +165,19 @@ def random_mdp(rng):
 
     def action(state):
         # Where few steps lead backwards, runs part for good, and probabilities other than 0 and 1 come up.
-        targets = rng.sample(range(max(0, state - rng.randint(0, backwards)), size + 1), 2)
+        targets = rng.sample(
+            range(max(0, state - rng.randint(0, backwards)), size + 1), 2
+        )
         chance = rng.choice([0.25, 0.5, 0.75])
-        return [(chance, min(targets[0], size - 1)), (1 - chance, min(targets[1], size - 1))]
+        return [
+            (chance, min(targets[0], size - 1)),
+            (1 - chance, min(targets[1], size - 1)),
+        ]
 
-    return [(rng.randrange(8), [action(state) for _ in range(rng.choice([1, 1, 2]))]) for state in range(size)]
+    return [
+        (rng.randrange(8), [action(state) for _ in range(rng.choice([1, 1, 2]))])
+        for state in range(size)
+    ]
 
 
 def product(mdp, automaton):
@@ -136,19 +187,28 @@ def product(mdp, automaton):
         place, state = pair = pending.pop()
         if pair not in actions:
             letter, moves = mdp[place]
-            actions[pair] = [(-1, [(1.0, (place, jump))]) for jump in automaton.jumps[state]] + [
-                (-1 if mark is None else mark, [(chance, (successor, to)) for chance, successor in move])
+            actions[pair] = [
+                (-1, [(1.0, (place, jump))]) for jump in automaton.jumps[state]
+            ] + [
+                (
+                    -1 if mark is None else mark,
+                    [(chance, (successor, to)) for chance, successor in move],
+                )
                 for to, mark in automaton.edges[state][letter]
                 for move in moves
             ]
-            pending += [successor for _, outcomes in actions[pair] for _, successor in outcomes]
+            pending += [
+                successor for _, outcomes in actions[pair] for _, successor in outcomes
+            ]
     return actions
 
 
 def reachable(actions, start):
     seen, pending = {start}, [start]
     while pending:
-        new = {to for _, outcomes in actions[pending.pop()] for _, to in outcomes} - seen
+        new = {
+            to for _, outcomes in actions[pending.pop()] for _, to in outcomes
+        } - seen
         seen |= new
         pending += new
     return seen
@@ -158,7 +218,10 @@ def end_component_actions(actions):
     """Drops actions until each that is left is sure to allow a return to its state."""
     while True:
         reach = {state: reachable(actions, state) for state in actions}
-        kept = {s: [a for a in actions[s] if all(s in reach[to] for _, to in a[1])] for s in actions}
+        kept = {
+            s: [a for a in actions[s] if all(s in reach[to] for _, to in a[1])]
+            for s in actions
+        }
         if kept == actions:
             return actions
         actions = kept
@@ -169,14 +232,25 @@ def best_probability(mdp, automaton):
     actions = product(mdp, automaton)
     value = dict.fromkeys(actions, 0.0)
     for even in {p for state in actions for p, _ in actions[state] if p % 2 == 0}:
-        lasting = end_component_actions({s: [a for a in actions[s] if a[0] <= even] for s in actions})
+        lasting = end_component_actions(
+            {s: [a for a in actions[s] if a[0] <= even] for s in actions}
+        )
         value.update({s: 1.0 for s in lasting if any(p == even for p, _ in lasting[s])})
     change = 1.0
     while change > 1e-12:
         change = 0.0
         for state in reversed(actions):
-            best = max((sum(chance * value[to] for chance, to in outcomes) for _, outcomes in actions[state]), default=0)
-            change, value[state] = max(change, best - value[state]), max(best, value[state])
+            best = max(
+                (
+                    sum(chance * value[to] for chance, to in outcomes)
+                    for _, outcomes in actions[state]
+                ),
+                default=0,
+            )
+            change, value[state] = (
+                max(change, best - value[state]),
+                max(best, value[state]),
+            )
     return value[0, automaton.start]
 
 
@@ -188,13 +262,21 @@ def compare_mdps(*paths):
             best = best_probability(mdp, parity)
             for automaton in ours:
                 found = best_probability(mdp, automaton)
-                assert abs(found - best) < 1e-6, f"{automaton.name}: {found} and not {best} on {mdp}"
+                assert abs(found - best) < 1e-6, (
+                    f"{automaton.name}: {found} and not {best} on {mdp}"
+                )
             total, uncertain = total + 1, uncertain + (1e-6 < best < 1 - 1e-6)
             lost += best_probability(mdp, control) < best - 1e-6
     assert lost > 0, "these MDPs cannot tell a good automaton from a bad one"
-    print(f"MDPs: the best probability is that with Spot's deterministic automaton in all {total};")
-    print(f"      it is neither 0 nor 1 in {uncertain}, and a plain Büchi automaton falls short in {lost}")
+    print(
+        f"MDPs: the best probability is that with Spot's deterministic automaton in all {total};"
+    )
+    print(
+        f"      it is neither 0 nor 1 in {uncertain}, and a plain Büchi automaton falls short in {lost}"
+    )
 
 
 if __name__ == "__main__":
-    {"jumps": compare_jumps, "dfas": compare_dfas, "mdps": compare_mdps}[sys.argv[1]](*sys.argv[2:])
+    {"jumps": compare_jumps, "dfas": compare_dfas, "mdps": compare_mdps}[sys.argv[1]](
+        *sys.argv[2:]
+    )

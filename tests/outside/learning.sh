@@ -15,9 +15,8 @@ cd "$work"
 compare() { python3 -B "$here/compare.py" "$@"; }
 
 randltl -n "$count" --seed="$seed" --tree-size=10..25 4 > formulas.ltl
-ltlcross --quiet --stop-on-error --states=20 -F formulas.ltl \
-    'ltl2tgba --low --any %f >%O' "'$ltlc' translate --type ldba -f %f >%O"
-echo "ltlcross: no error in the limit-deterministic automata of $count random formulas"
+checked=$("$here/cross" "'$ltlc' translate --type ldba" < formulas.ltl)
+echo "ltlcross: no error in the limit-deterministic automata of $checked random formulas"
 
 for acceptance in state edge; do
     "$ltlc" translate --type ldba --acceptance "$acceptance" --complete -F formulas.ltl > folded.hoa

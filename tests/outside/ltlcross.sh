@@ -13,12 +13,9 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-# ltlcross translates each formula on standard input, and its negation, with both tools.
 cross() {
-    cat > formulas.ltl
-    ltlcross --quiet --stop-on-error --states=20 -F formulas.ltl \
-        'ltl2tgba --low --any %f >%O' "'$ltlc' translate -f %f >%O"
-    echo "ltlcross: no error on $(wc -l < formulas.ltl) $1"
+    checked=$("$root/tests/outside/cross" "'$ltlc' translate")
+    echo "ltlcross: no error on $checked $1"
 }
 
 randltl -n "$count" --seed="$seed" --tree-size=10..35 4 | cross 'random formulas'

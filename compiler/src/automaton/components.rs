@@ -126,6 +126,14 @@ impl Components {
         self.is_internal(source, edge) && self.is_accepting(self.of(source))
     }
 
+    /// The edges that an accepted run can take for ever, each with its source.
+    pub fn recurrent_edges<'a>(
+        &self,
+        automaton: &'a Automaton,
+    ) -> impl Iterator<Item = (State, &'a Edge)> + Clone {
+        automaton.all_edges().filter(|&(source, edge)| self.is_recurrent(source, edge))
+    }
+
     /// For each component, whether some run from it is accepted.
     pub fn live(&self, automaton: &Automaton) -> Vec<bool> {
         self.reaching(automaton, |state| self.is_accepting(self.of(state)))

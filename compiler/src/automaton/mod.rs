@@ -120,9 +120,7 @@ impl Automaton {
 
     /// Whether every run that stays in an accepting component is accepted, as the marks stand.
     pub(crate) fn is_weak(&self) -> bool {
-        let components = Components::new(self);
-        self.all_edges()
-            .all(|(source, edge)| edge.is_accepting() || !components.is_recurrent(source, edge))
+        Components::new(self).recurrent_edges(self).all(|(_, edge)| edge.is_accepting())
     }
 
     /// Roughly the work of comparing each edge with the others out of its state.

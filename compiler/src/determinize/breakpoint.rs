@@ -35,21 +35,13 @@ pub(super) fn breakpoints(
     for &state in components.bottom_up() {
         lowest.entry(&keys[state].reached).or_insert(state);
     }
-    let entry = |state: State| {
-        Some(lowest[&keys[state].reached]).filter(|&entry| live[components.of(entry)])
-    };
+    let entry = |state: State| lowest[&keys[state].reached];
+    let is_live = |state: State| live[components.of(state)];
     let result = result.edited(|source, edges| {
-        edges.retain_mut(|edge| {
-            let target = if components.is_internal(source, edge) {
-                Some(edge.target)
-            } else {
-                entry(edge.target)
-            };
-            target
-                .filter(|&target| live[components.of(target)])
-                .map(|target| edge.target = target)
-                .is_some()
-        });
+        for edge in edges.iter_mut().filter(|edge| !components.is_internal(source, edge)) {
+            edge.target = entry(edge.target);
+        }
+        edges.retain(|edge| is_live(edge.target));
     });
 
     let accepting: Vec<_> =
@@ -57,7 +49,8 @@ pub(super) fn breakpoints(
     let stand_in = equivalent_states(&result, |state| accepting[state], alphabet)?;
     let merged = result
         .edited(|_, edges| edges.iter_mut().for_each(|edge| edge.target = stand_in[edge.target]));
-    Ok((merged, (0..starts.len()).map(|start| entry(start).map(|state| stand_in[state])).collect()))
+    let entries = (0..starts.len()).map(entry).map(|entry| is_live(entry).then(|| stand_in[entry]));
+    Ok((merged, entries.collect()))
 }
 
 fn explore(
@@ -67,9 +60,7 @@ fn explore(
 ) -> Result<(Automaton, Vec<Breakpoint>), OverBudget> {
     let components = Components::new(automaton);
     let mut marks = vec![IdSet::EMPTY; components.all().len()];
-    for (source, edge) in
-        automaton.all_edges().filter(|&(source, edge)| components.is_recurrent(source, edge))
-    {
+    for (source, edge) in components.recurrent_edges(automaton) {
         marks[components.of(source)] = marks[components.of(source)].union(&edge.owed);
     }
     // A set waits only for the marks of the components that it has a state in.
@@ -87,16 +78,15 @@ fn explore(
     while let Some(Breakpoint { reached, paid, mark }) = builder.next_state(alphabet)? {
         // Number 2s stands for reaching state s, and 2s + 1 for reaching it having paid.
         let mut entering = Vec::new();
-        for (source, edge) in reached
-            .iter()
-            .flat_map(|state| automaton.edges(state).iter().map(move |edge| (state, edge)))
-        {
-            entering.push((2 * edge.target, edge.guard));
-            let pays = components.is_recurrent(source, edge)
-                && mark.is_none_or(|mark| !edge.owed.contains(mark));
-            entering.extend(
-                (pays || paid.contains(source)).then_some((2 * edge.target + 1, edge.guard)),
-            );
+        for source in reached.iter() {
+            for edge in automaton.edges(source) {
+                let pays = components.is_recurrent(source, edge)
+                    && mark.is_none_or(|mark| !edge.owed.contains(mark));
+                entering.push((2 * edge.target, edge.guard));
+                if pays || paid.contains(source) {
+                    entering.push((2 * edge.target + 1, edge.guard));
+                }
+            }
         }
         alphabet.meter().spend(4 * entering.len())?;
         for (guard, numbers) in alphabet.cells(entering)? {
@@ -104,17 +94,12 @@ fn explore(
             let [reached, paid]: [IdSet; 2] = [0, 1]
                 .map(|parity| numbers.iter().filter(|n| n % 2 == parity).map(|n| n / 2).collect());
             let next = mark.and_then(|_| mark_after(&reached, mark));
-            match (paid == reached, next) {
-                (false, _) => {
-                    builder.edge(guard, Breakpoint { reached, paid, mark }, buchi_mark(false))
-                }
-                (true, Some(_)) => builder.edge(
-                    guard,
-                    Breakpoint { mark: next, ..begin(reached) },
-                    buchi_mark(false),
-                ),
-                (true, None) => builder.edge(guard, begin(reached), buchi_mark(true)),
-            }
+            let (target, accepting) = match (paid == reached, next) {
+                (false, _) => (Breakpoint { reached, paid, mark }, false),
+                (true, Some(_)) => (Breakpoint { mark: next, ..begin(reached) }, false),
+                (true, None) => (begin(reached), true),
+            };
+            builder.edge(guard, target, buchi_mark(accepting));
         }
     }
     Ok(builder.finish_with_keys())

@@ -13,8 +13,7 @@ pub fn simplify_marks(
     alphabet: &mut Alphabet,
 ) -> Result<Automaton, OverBudget> {
     let components = Components::new(&automaton);
-    let recurrent =
-        automaton.all_edges().filter(|&(source, edge)| components.is_recurrent(source, edge));
+    let recurrent = components.recurrent_edges(&automaton);
     // A loop is such a cycle, which settles most marks without a search.
     let mut needed = vec![IdSet::EMPTY; components.all().len()];
     for (source, edge) in recurrent.clone().filter(|(source, edge)| edge.target == *source) {

@@ -120,8 +120,7 @@ pub(crate) fn finite_automaton(
 
 /// Terms of an obligation that share no letter, and the letters that have one.
 fn determinize(unfolding: &mut Unfolding, obligation: usize) -> Result<(Terms, Guard), OverBudget> {
-    let gate = unfolding.unfold(unfolding.obligations.formula(obligation));
-    let terms = unfolding.terms(gate)?;
+    let terms = unfolding.terms_meeting(&[unfolding.obligations.formula(obligation)], &[])?;
     let mut result = Vec::new();
     for (guard, chosen) in
         unfolding.alphabet.cells(terms.iter().map(|term| term.guard).enumerate().collect())?

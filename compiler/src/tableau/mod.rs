@@ -8,6 +8,7 @@
 //! "Visit these 30 places" has 2³⁰ states, of which a run or a search meets about 30.
 
 mod containment;
+mod errands;
 mod finite;
 mod letters;
 mod liveness;
@@ -152,10 +153,7 @@ impl Tableau {
             return Ok(edges.clone());
         }
         self.begin();
-        let gates = self.unfolding.unfold_all(&self.states[state.index()].set);
-        let parts: Result<Vec<_>, _> =
-            gates.into_iter().map(|gate| self.unfolding.terms(gate)).collect();
-        let terms = product(&mut self.unfolding.alphabet, &parts?)?;
+        let terms = self.unfolding.terms_meeting(&self.states[state.index()].obligations, &[])?;
         let edge = |term: &Term| {
             let Successor { target, postponed } = self.successor(term)?;
             Ok(Edge { guard: term.guard, target, postponed })

@@ -94,7 +94,7 @@ impl Unfolding {
         set.iter().map(|index| self.unfold(self.obligations.formula(index))).collect()
     }
 
-    pub fn unfold(&mut self, id: FormulaId) -> GateId {
+    fn unfold(&mut self, id: FormulaId) -> GateId {
         if let Some(&gate) = self.of_formula.get(&id) {
             return gate;
         }
@@ -170,7 +170,7 @@ impl Unfolding {
     }
 
     /// The term that leaves a formula for the next step, on any letter.
-    pub fn carrying(&mut self, later: FormulaId) -> Term {
+    fn carrying(&mut self, later: FormulaId) -> Term {
         Term {
             next: self.obligations.closed(&mut self.formulas, later),
             ..Term::test(self.alphabet.all())
@@ -213,8 +213,25 @@ impl Unfolding {
         GateId::new(self.gates.len() - 1)
     }
 
-    /// The terms of a circuit over all letters.
-    pub fn terms(&mut self, id: GateId) -> Result<Terms, OverBudget> {
+    /// The terms, over all letters, that meet the formulas in `due` and hand `folded` on as it is.
+    pub fn terms_meeting(
+        &mut self,
+        due: &[FormulaId],
+        folded: &[FormulaId],
+    ) -> Result<Terms, OverBudget> {
+        let mut parts = Vec::with_capacity(due.len() + 1);
+        if !folded.is_empty() {
+            let all = self.formulas.and(folded.iter().copied());
+            parts.push(Terms::new(vec![self.carrying(all)]));
+        }
+        for &id in due {
+            let gate = self.unfold(id);
+            parts.push(self.terms(gate)?);
+        }
+        product(&mut self.alphabet, &parts)
+    }
+
+    fn terms(&mut self, id: GateId) -> Result<Terms, OverBudget> {
         if let Some(terms) = &self.terms[id.index()] {
             return Ok(terms.clone());
         }

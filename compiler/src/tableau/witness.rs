@@ -26,6 +26,7 @@ impl Tableau {
         Ok(Some(self.shorten(trace(state, &found), formula)))
     }
 
+    /// Tries small cuts until none leaves a run of the formula.
     fn shorten(&self, mut lasso: Lasso, formula: FormulaId) -> Lasso {
         let cost = self.formulas().subformulas([formula]).len() * (length(&lasso) + 8);
         let mut attempts = SHORTENING_EFFORT / cost;
@@ -45,14 +46,11 @@ impl Tableau {
             let mut improved =
                 improve(&mut lasso, &|run| run.cycle = run.prefix.pop().into_iter().collect());
             for step in (0..length(&lasso)).rev() {
-                improved |=
-                    improve(&mut lasso, &|run| drop(locate(run, step, |part, at| part.remove(at))));
+                improved |= improve(&mut lasso, &|run| remove_step(run, step));
             }
             for step in (0..length(&lasso)).rev() {
-                for label in locate(&mut lasso, step, |part, at| part[at].clone()).labels() {
-                    improved |= improve(&mut lasso, &|run| {
-                        locate(run, step, |part, at| part[at].remove(label))
-                    });
+                for label in letter_at(&mut lasso, step).clone().labels() {
+                    improved |= improve(&mut lasso, &|run| letter_at(run, step).remove(label));
                 }
             }
             while !lasso.prefix.is_empty() && lasso.prefix.last() == lasso.cycle.last() {
@@ -75,12 +73,18 @@ fn length(lasso: &Lasso) -> usize {
     lasso.prefix.len() + lasso.cycle.len()
 }
 
-/// Calls `visit` with the part of the lasso that holds a step, and the step's place in it.
-fn locate<T>(lasso: &mut Lasso, step: usize, visit: impl Fn(&mut Vec<Letter>, usize) -> T) -> T {
+fn letter_at(lasso: &mut Lasso, step: usize) -> &mut Letter {
     match step.checked_sub(lasso.prefix.len()) {
-        Some(at) => visit(&mut lasso.cycle, at),
-        None => visit(&mut lasso.prefix, step),
+        Some(in_cycle) => &mut lasso.cycle[in_cycle],
+        None => &mut lasso.prefix[step],
     }
+}
+
+fn remove_step(lasso: &mut Lasso, step: usize) {
+    match step.checked_sub(lasso.prefix.len()) {
+        Some(in_cycle) => lasso.cycle.remove(in_cycle),
+        None => lasso.prefix.remove(step),
+    };
 }
 
 /// The shortest way that the search knows into the accepting component, and a way round it that
