@@ -8,9 +8,11 @@ mod explain;
 mod fmt;
 mod input;
 mod lsp;
+mod monitor;
 mod output;
 mod plans;
 mod runtime;
+mod serve;
 mod train;
 mod translate;
 
@@ -33,6 +35,8 @@ enum Command {
     Compile(compile::Arguments),
     Exec(exec::Arguments),
     Train(train::Arguments),
+    Monitor(monitor::Arguments),
+    Serve(serve::Arguments),
     Env(env::Arguments),
     Explain(explain::Arguments),
     Fmt(fmt::Arguments),
@@ -46,6 +50,8 @@ fn main() -> ExitCode {
         Command::Compile(arguments) => compile::run(arguments),
         Command::Exec(arguments) => exec::run(arguments),
         Command::Train(arguments) => train::run(arguments),
+        Command::Monitor(arguments) => monitor::run(arguments),
+        Command::Serve(arguments) => serve::run(arguments),
         Command::Env(arguments) => env::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
         Command::Fmt(arguments) => fmt::run(arguments),

@@ -17,8 +17,10 @@ use crate::{check, input, output};
 /// What a command does with a plan's specs.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Need {
-    /// It judges runs, or writes the specs out, and any spec will do.
+    /// It writes the specs out.
     Meaning,
+    /// It only judges runs, which it can do for a spec that no robot can satisfy.
+    Judging,
     /// It steers a robot, so each spec must have a plan.
     Steering,
 }
@@ -62,7 +64,10 @@ pub fn checked(
 ) -> Result<Program> {
     let mut program = input::load(file, formula, env)?;
     input::select(&mut program, spec)?;
-    let mut diagnostics = check::diagnose(&program, &Budget::states(analysis::DEFAULT_STATES));
+    let mut diagnostics = match need {
+        Need::Judging => program.diagnostics.clone(),
+        _ => check::diagnose(&program, &Budget::states(analysis::DEFAULT_STATES)),
+    };
     diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Note);
     for diagnostic in
         diagnostics.iter_mut().filter(|d| d.code == Code::NoPlan && need == Need::Steering)

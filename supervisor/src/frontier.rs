@@ -1,56 +1,33 @@
 //! The live states that an automaton can be in after a run: the subset construction, made as far
 //! as the run goes.
 
-use std::sync::Arc;
-
-use indexmap::IndexSet;
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::budget::OverBudget;
 use ltlc_compiler::tableau::{StateId, Tableau};
-use rustc_hash::{FxBuildHasher, FxHashMap};
 
-/// Past this many remembered steps, all are forgotten, so that a long run takes bounded memory.
-const MAX_REMEMBERED: usize = 1 << 15;
+use crate::memo::{Memo, Shared};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Frontier {
-    sets: IndexSet<Arc<[StateId]>, FxBuildHasher>,
-    successors: FxHashMap<(usize, Letter), usize>,
-    current: usize,
+    memo: Memo<Vec<StateId>>,
+    current: Shared<Vec<StateId>>,
 }
 
 impl Frontier {
     pub fn new(tableau: &mut Tableau, start: StateId) -> Result<Frontier, OverBudget> {
-        Ok(Frontier::of(Vec::from_iter(tableau.is_live(start)?.then_some(start)).into()))
-    }
-
-    fn of(states: Arc<[StateId]>) -> Frontier {
-        Frontier {
-            sets: IndexSet::from_iter([states]),
-            successors: FxHashMap::default(),
-            current: 0,
-        }
+        let mut memo = Memo::default();
+        let current = memo.share(Vec::from_iter(tableau.is_live(start)?.then_some(start)));
+        Ok(Frontier { memo, current })
     }
 
     /// The states from which some run is accepted. None of them asks more than another.
-    pub fn states(&self) -> &Arc<[StateId]> {
-        &self.sets[self.current]
+    pub fn states(&self) -> &[StateId] {
+        &self.current
     }
 
     /// Reads a letter, and says whether the states have changed.
     pub fn advance(&mut self, tableau: &mut Tableau, letter: &Letter) -> Result<bool, OverBudget> {
-        if self.successors.len() > MAX_REMEMBERED {
-            *self = Frontier::of(self.states().clone());
-        }
-        let key = (self.current, letter.clone());
-        let next = match self.successors.get(&key) {
-            Some(&next) => next,
-            None => {
-                let next = self.sets.insert_full(after(tableau, self.states(), letter)?.into()).0;
-                *self.successors.entry(key).or_insert(next)
-            }
-        };
-        Ok(std::mem::replace(&mut self.current, next) != next)
+        self.memo.advance(&mut self.current, letter, |states| after(tableau, states, letter))
     }
 }
 

@@ -23,6 +23,16 @@ pub enum Verdict {
     Open,
 }
 
+impl Verdict {
+    pub(crate) fn given(can_succeed: bool, can_fail: bool) -> Verdict {
+        match (can_succeed, can_fail) {
+            (false, _) => Verdict::Violated,
+            (true, false) => Verdict::Satisfied,
+            (true, true) => Verdict::Open,
+        }
+    }
+}
+
 /// The verdict on one run, step by step.
 #[derive(Clone, Debug)]
 pub struct Judge {
@@ -57,11 +67,7 @@ impl Judge {
 
     /// The verdict on the steps so far.
     pub fn verdict(&self) -> Verdict {
-        match (self.spec.states().is_empty(), self.negation.states().is_empty()) {
-            (true, _) => Verdict::Violated,
-            (_, true) => Verdict::Satisfied,
-            _ => Verdict::Open,
-        }
+        Verdict::given(!self.spec.states().is_empty(), !self.negation.states().is_empty())
     }
 
     /// Whether the run so far, with its last step repeated for ever, satisfies the spec.

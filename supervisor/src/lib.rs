@@ -20,6 +20,10 @@
 
 mod frontier;
 mod judge;
+pub mod log;
+mod memo;
+mod mission;
+pub mod monitor;
 mod referee;
 mod steering;
 
@@ -28,6 +32,7 @@ use ltlc_compiler::budget::{Budget, OverBudget};
 use ltlc_compiler::plan::{Costs, NoPlan, Plan, Task};
 
 pub use judge::{Judge, Verdict};
+pub use mission::{Mission, Reply};
 pub use referee::{Limits, Outcome, Referee};
 pub use steering::{Mode, Subgoal};
 
@@ -96,6 +101,11 @@ impl Supervisor {
     /// Chooses another route if `costs` puts a goal of this one out of reach, or if there was none.
     pub fn reconsider(&mut self, costs: &mut dyn Costs) -> Result<(), OverBudget> {
         if self.verdict() == Verdict::Open { self.steering.reconsider(costs) } else { Ok(()) }
+    }
+
+    /// Chooses the route afresh, as when it becomes known what goals cost.
+    pub fn replan(&mut self, costs: &mut dyn Costs) -> Result<(), OverBudget> {
+        if self.verdict() == Verdict::Open { self.steering.replan(costs) } else { Ok(()) }
     }
 
     /// The verdict on the steps so far.

@@ -134,11 +134,15 @@ impl Steering {
             {
                 Ok(())
             }
-            _ => {
-                self.choose_again(&letter, costs)?;
-                self.announce(&letter, costs)
-            }
+            _ => self.replan(costs),
         }
+    }
+
+    /// Chooses the route afresh.
+    pub fn replan(&mut self, costs: &mut dyn Costs) -> Result<(), OverBudget> {
+        let Some(letter) = self.letter.clone() else { return Ok(()) };
+        self.choose_again(&letter, costs)?;
+        self.announce(&letter, costs)
     }
 
     /// Takes the committed run one step on.
@@ -221,8 +225,11 @@ impl Steering {
         if self.graph.inputs.is_empty() {
             self.owed.clear();
         }
-        let Some(mut new) = self.graph.route(self.frontier.states(), letter, &self.owed, costs)?
-        else {
+        let mut new = self.graph.route(self.frontier.states(), letter, &self.owed, costs)?;
+        if new.is_none() && !self.graph.inputs.is_empty() {
+            new = self.graph.route(self.frontier.states(), letter, &[], &mut Hopeful(costs))?;
+        }
+        let Some(mut new) = new else {
             (self.lap, self.laps) = ((0, false), 0);
             return Ok(());
         };
@@ -271,7 +278,13 @@ impl Steering {
 
     /// Works out the subgoal from the route.
     fn announce(&mut self, letter: &Letter, costs: &mut dyn Costs) -> Result<(), OverBudget> {
-        let Some(route) = self.route.clone() else {
+        let is_open = |route: &Route| {
+            let next = self.graph.get(*route.prefix.first().unwrap_or(&route.cycle[0]));
+            self.graph.inputs.is_empty()
+                || next.needs_inputs
+                || costs.cost(None, &next.goal).is_some()
+        };
+        let Some(route) = self.route.clone().filter(is_open) else {
             self.subgoal = self.way_out(letter, costs)?;
             return Ok(());
         };
@@ -344,7 +357,7 @@ impl Steering {
     /// With no route that can be waited for: the change that the very next step needs, as when a
     /// door shuts on the robot; failing that, to stay out of trouble.
     fn way_out(&mut self, letter: &Letter, costs: &mut dyn Costs) -> Result<Subgoal, OverBudget> {
-        let states = self.frontier.states().clone();
+        let states = self.frontier.states().to_vec();
         let scope = self.graph.scope_of(letter);
         let guards: Vec<_> = states.iter().map(|&state| self.graph.tableau.viable(state)).collect();
         let alphabet = self.graph.tableau.alphabet_mut();
@@ -366,6 +379,16 @@ impl Steering {
         }
         let goal = Arc::new(self.graph.goal(viable, letter, viable)?);
         Ok(Subgoal { mode: Mode::Stuck, goal, stay: true, ..Subgoal::default() })
+    }
+}
+
+/// In a world with inputs, what is out of reach now may not stay so. These costs only put it last,
+/// so that a robot behind a shut door still does what else it can.
+struct Hopeful<'a>(&'a mut dyn Costs);
+
+impl Costs for Hopeful<'_> {
+    fn cost(&mut self, after: Option<&Cube>, goal: &Goal) -> Option<f64> {
+        self.0.cost(after, goal).or(Some(if after.is_some() { 5e6 } else { 1e7 }))
     }
 }
 

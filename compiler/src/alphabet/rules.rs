@@ -69,6 +69,25 @@ impl Rules {
         {}
     }
 
+    /// Where one label of a group must hold and none is listed, adds one that is not `used`.
+    /// Fails if the letter still breaks a rule.
+    pub fn complete(&self, letter: &mut Letter, used: &[LabelId]) -> Result<(), BrokenRule> {
+        while let Err(broken) = self.check(letter) {
+            let BrokenRule::NoneOf(group) = &broken else { return Err(broken) };
+            let with = |&label: &LabelId| {
+                let mut larger = letter.clone();
+                larger.insert(label);
+                self.fill_in(&mut larger);
+                let is_unseen =
+                    used.iter().all(|&seen| larger.contains(seen) == letter.contains(seen));
+                (is_unseen && matches!(self.check(&larger), Ok(()) | Err(BrokenRule::NoneOf(_))))
+                    .then_some(larger)
+            };
+            *letter = group.iter().find_map(with).ok_or(broken.clone())?;
+        }
+        Ok(())
+    }
+
     /// Says which rule a letter breaks, if any.
     pub fn check(&self, letter: &Letter) -> Result<(), BrokenRule> {
         for group in self.exclusive.iter().chain(&self.one_of) {

@@ -12,7 +12,7 @@ use super::{Outline, Subgoals, UniformCosts};
 use crate::alphabet::{Cube, Rules};
 use crate::budget::Budget;
 use crate::formula::{FlatFormulas, FormulaId, Formulas, LabelId};
-use crate::resolve::{Comparison, Program};
+use crate::resolve::{Comparison, Program, Spec};
 use crate::tableau::Tableau;
 use crate::world::World;
 
@@ -35,7 +35,7 @@ pub struct Plan {
     /// The labels that test a numeric field.
     pub comparisons: Vec<Comparison>,
     /// What the inputs are trusted to do.
-    pub assumptions: Vec<FormulaId>,
+    pub assumptions: Vec<Clause>,
     /// The specs, in order.
     pub tasks: Vec<Task>,
 }
@@ -47,6 +47,41 @@ pub struct Task {
     pub name: String,
     /// What it means.
     pub formula: FormulaId,
+    /// The parts that it joins with `&`, so that a report can say which one broke.
+    pub clauses: Vec<Clause>,
+}
+
+/// A formula, with the words in which its author wrote it.
+#[derive(Clone, Debug)]
+pub struct Clause {
+    /// Those words, on one line.
+    pub text: String,
+    /// What it means.
+    pub formula: FormulaId,
+}
+
+impl Clause {
+    fn new(text: &str, formula: FormulaId) -> Clause {
+        let words = text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        Clause { text: words.chars().take(MAX_TEXT).collect(), formula }
+    }
+}
+
+/// The clauses of `spec`. One that comes out of a definition or a pattern along with others has no
+/// words of its own, and is written out.
+fn clauses(program: &Program, spec: &Spec, formulas: &mut Formulas) -> Vec<Clause> {
+    let parts = spec.term.conjuncts(spec.term.root());
+    let meanings = spec.term.formulas(parts.iter().map(|&(part, _)| part), formulas);
+    let clause = |(index, formula)| {
+        let site = |index: usize| parts.get(index).map(|&(_, site): &(_, _)| site);
+        match site(index)
+            .filter(|&own| ![site(index.wrapping_sub(1)), site(index + 1)].contains(&Some(own)))
+        {
+            Some(own) => Clause::new(program.sources.text(spec.term[own].span), formula),
+            None => Clause::new(&format!("{:.MAX_TEXT$}", formulas.display(formula)), formula),
+        }
+    };
+    meanings.into_iter().enumerate().map(clause).collect()
 }
 
 /// What a plan file says about a task besides its formula.
@@ -86,7 +121,8 @@ struct PlanFile {
     rules: Rules<String>,
     inputs: Vec<String>,
     comparisons: Vec<Comparison>,
-    /// Its roots are the specs, and then the assumptions.
+    assumptions: Vec<String>,
+    /// Its roots are each spec followed by its clauses, and then the assumptions.
     formulas: FlatFormulas,
 }
 
@@ -101,22 +137,30 @@ struct SpecEntry {
     name: String,
     #[serde(skip_deserializing)]
     formula: String,
+    clauses: Vec<String>,
     #[serde(flatten, skip_deserializing)]
     summary: Summary,
 }
 
 impl From<&Program> for Plan {
     fn from(program: &Program) -> Plan {
-        let task =
-            |spec: &crate::resolve::Spec| Task { name: spec.name.clone(), formula: spec.formula };
+        let mut formulas = program.formulas.clone();
+        let task = |spec: &Spec| Task {
+            name: spec.name.clone(),
+            formula: spec.formula,
+            clauses: clauses(program, spec, &mut formulas),
+        };
+        let assumed = program.assumptions.iter();
         Plan {
-            formulas: program.formulas.clone(),
+            tasks: program.specs.iter().map(task).collect(),
+            formulas,
             rules: program.rules.clone(),
             world: program.world.clone(),
             inputs: program.inputs.clone(),
             comparisons: program.comparisons.clone(),
-            assumptions: program.assumptions.iter().map(|assumption| assumption.formula).collect(),
-            tasks: program.specs.iter().map(task).collect(),
+            assumptions: assumed
+                .map(|a| Clause::new(program.sources.text(a.span), a.formula))
+                .collect(),
         }
     }
 }
@@ -129,20 +173,27 @@ impl Plan {
 
     /// A graph of subgoals for any of the plan's formulas.
     pub fn subgoals(&self, budget: Budget) -> Subgoals {
-        Subgoals::new(self.tableau(budget), &self.inputs, &self.assumptions)
+        let assumptions: Vec<_> = self.assumptions.iter().map(|clause| clause.formula).collect();
+        Subgoals::new(self.tableau(budget), &self.inputs, &assumptions)
     }
 
     /// The text of the plan file, with a summary for each of the first tasks.
     pub fn to_json(&self, summaries: Vec<Summary>) -> String {
         let name = |&label: &LabelId| self.formulas.name(label).to_owned();
         let summaries = summaries.into_iter().chain(std::iter::repeat_with(Summary::default));
+        let texts = |clauses: &[Clause]| clauses.iter().map(|clause| clause.text.clone()).collect();
         let entry = |(task, summary): (&Task, Summary)| SpecEntry {
             name: task.name.clone(),
             formula: format!("{:.MAX_TEXT$}", self.formulas.display(task.formula)),
+            clauses: texts(&task.clauses),
             summary,
         };
-        let roots =
-            self.tasks.iter().map(|task| task.formula).chain(self.assumptions.iter().copied());
+        let mut roots = Vec::new();
+        for task in &self.tasks {
+            roots.push(task.formula);
+            roots.extend(task.clauses.iter().map(|clause| clause.formula));
+        }
+        roots.extend(self.assumptions.iter().map(|clause| clause.formula));
         let file = PlanFile {
             format: FORMAT.to_owned(),
             version: VERSION,
@@ -154,7 +205,8 @@ impl Plan {
             rules: self.rules.map(name),
             inputs: self.inputs.iter().map(name).collect(),
             comparisons: self.comparisons.clone(),
-            formulas: self.formulas.flatten(&roots.collect::<Vec<_>>()),
+            assumptions: texts(&self.assumptions),
+            formulas: self.formulas.flatten(&roots),
         };
         serde_json::to_string_pretty(&file).expect("a plan has only strings for keys") + "\n"
     }
@@ -180,7 +232,7 @@ impl Plan {
             Header { .. } => {}
         }
         let file: PlanFile = serde_json::from_str(text).map_err(damaged)?;
-        let (mut formulas, mut roots) = file.formulas.restore().map_err(damaged)?;
+        let (mut formulas, roots) = file.formulas.restore().map_err(damaged)?;
         let world =
             file.world.map(|w| World::parse(&w.name, &w.source)).transpose().map_err(damaged)?;
 
@@ -192,13 +244,21 @@ impl Plan {
         if of_world.any(|(index, name)| formulas.label(name).index() != index)
             || formulas.labels().len() != known
             || file.comparisons.iter().any(|comparison| comparison.label.index() >= known)
-            || roots.len() < file.specs.len()
+            || roots.len()
+                != file.specs.iter().map(|spec| 1 + spec.clauses.len()).sum::<usize>()
+                    + file.assumptions.len()
         {
             return Err(damaged("its parts do not fit together"));
         }
-        let assumptions = roots.split_off(file.specs.len());
-        let task = |(entry, formula): (SpecEntry, _)| Task { name: entry.name, formula };
-        let tasks = file.specs.into_iter().zip(roots).map(task).collect();
+        let mut roots = roots.into_iter();
+        let mut clause =
+            |text| Clause { text, formula: roots.next().expect("the roots were counted") };
+        let task = |entry: SpecEntry| {
+            let Clause { text: name, formula } = clause(entry.name);
+            Task { name, formula, clauses: entry.clauses.into_iter().map(&mut clause).collect() }
+        };
+        let tasks = file.specs.into_iter().map(task).collect();
+        let assumptions = file.assumptions.into_iter().map(clause).collect();
         Ok(Plan {
             formulas,
             rules,

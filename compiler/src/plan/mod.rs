@@ -14,7 +14,7 @@ mod wide;
 use crate::alphabet::{Cube, Letter};
 use crate::world::Maze;
 
-pub use file::{Plan, PlanError, Summary, Task};
+pub use file::{Clause, Plan, PlanError, Summary, Task};
 pub use graph::{Move, MoveId, Settling, Subgoals};
 pub(crate) use outline::any_of;
 pub use outline::{NoPlan, Outline};

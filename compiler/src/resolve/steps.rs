@@ -2,7 +2,7 @@
 
 use super::expand::{Context, Frame};
 use super::{Module, Test, suggest};
-use crate::alphabet::{BrokenRule, Lasso, Letter, Rules};
+use crate::alphabet::{Lasso, Letter, Rules};
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::formula::LabelId;
 use crate::source::Span;
@@ -62,7 +62,7 @@ impl Steps<'_, '_> {
         self.rules.fill_in(&mut letter);
         let formulas = &*self.context.formulas;
         let denied = facts.iter().find(|&&(label, holds)| !holds && letter.contains(label));
-        let reason = match (denied, complete(&mut letter, used, self.rules)) {
+        let reason = match (denied, self.rules.complete(&mut letter, used)) {
             (Some(&(label, _)), _) => {
                 format!("{} does not hold at the value that is given", quote(formulas.name(label)))
             }
@@ -104,21 +104,4 @@ impl Steps<'_, '_> {
                 .collect(),
         )
     }
-}
-
-/// Where one label of a group must hold and none is listed, adds one that the spec does not use.
-fn complete(letter: &mut Letter, used: &[LabelId], rules: &Rules) -> Result<(), BrokenRule> {
-    while let Err(broken) = rules.check(letter) {
-        let BrokenRule::NoneOf(group) = &broken else { return Err(broken) };
-        let with = |&label: &LabelId| {
-            let mut larger = letter.clone();
-            larger.insert(label);
-            rules.fill_in(&mut larger);
-            let is_unseen = used.iter().all(|&seen| larger.contains(seen) == letter.contains(seen));
-            (is_unseen && matches!(rules.check(&larger), Ok(()) | Err(BrokenRule::NoneOf(_))))
-                .then_some(larger)
-        };
-        *letter = group.iter().find_map(with).ok_or(broken.clone())?;
-    }
-    Ok(())
 }

@@ -1,0 +1,98 @@
+//! `ltlc serve`.
+
+use serde_json::{Value, json};
+
+use crate::{DEPOT, Folder, json_lines, log};
+
+fn replies(folder: &Folder, requests: &str, arguments: &str) -> Vec<Value> {
+    folder.write("requests", requests);
+    let outcome = folder.run(&format!("ltlc serve {arguments} <requests"));
+    assert_eq!(outcome.status, 0, "{}", outcome.err);
+    json_lines(&outcome.out)
+}
+
+/// For each request, the mode and the label to reach, or `error`.
+fn orders(source: &str, requests: &[Value]) -> Vec<String> {
+    let requests: String = requests.iter().map(|request| format!("{request}\n")).collect();
+    let order = |reply: Value| {
+        let Some(reach) = reply["reach"].as_object() else { return "error".to_owned() };
+        let wanted =
+            reach.iter().filter(|(_, holds)| **holds == true).map(|(label, _)| format!(" {label}"));
+        reply["mode"].as_str().unwrap().to_owned() + &wanted.collect::<String>()
+    };
+    replies(&Folder::with(&[("task.ltl", source)]), &requests, "").into_iter().map(order).collect()
+}
+
+const PLACES: &str = "atom a, b, c; exclusive a, b, c;";
+
+#[test]
+fn a_reply_has_the_documented_fields() {
+    let folder = Folder::with(&[(
+        "task.ltl",
+        "atom a, w; exclusive a, w; input go; spec s = !w U (a & go);",
+    )]);
+    let [waiting, going, done] = &replies(&folder, &log("- go a+go"), "")[..] else { panic!() };
+    let expected = json!({"verdict": "open", "laps": 0, "mode": "wait", "reach": {},
+                          "avoid": [{"w": true}], "until": [{"go": true}], "step": 0});
+    assert_eq!(*waiting, expected);
+    assert_eq!(json!([going["mode"], going["reach"]]), json!(["reach", {"a": true}]));
+    assert_eq!(json!([done["mode"], done["verdict"]]), json!(["done", "satisfied"]));
+}
+
+#[test]
+fn costs_choose_the_route_and_null_changes_it() {
+    let requests = [
+        json!({"labels": [], "costs": {"a": 5, "b": 2}}),
+        json!({"labels": [], "costs": {"a": 5, "b": null}}),
+        json!({"labels": []}),
+        json!({"costs": {"a": null, "b": null}}),
+        json!({"labels": [], "costs": {"a": 1, "b": 2}}),
+        json!({"labels": ["b"]}),
+        json!({"reset": true, "labels": []}),
+    ];
+    let expected = ["reach b", "reach a", "reach a", "stuck", "reach a", "done", "reach a"];
+    assert_eq!(orders(&format!("{PLACES} spec s = F (a | b);"), &requests), expected);
+
+    let between =
+        json!({"labels": [], "costs": {"a": 1, "b": 2}, "between": {"a": {"c": 9}, "b": {"c": 1}}});
+    assert_eq!(orders(&format!("{PLACES} spec s = F ((a | b) & F c);"), &[between]), ["reach b"]);
+}
+
+#[test]
+fn behind_a_shut_door_the_robot_does_what_else_it_can() {
+    let source = format!("{PLACES} input low; spec s = F a & G (low -> F b);");
+    let requests = [
+        json!({"labels": [], "costs": {"a": null}}),
+        json!({"labels": ["low"]}),
+        json!({"labels": ["b"]}),
+        json!({"labels": [], "costs": {}}),
+    ];
+    assert_eq!(orders(&source, &requests), ["stuck", "reach b", "stuck", "reach a"]);
+}
+
+#[test]
+fn a_bad_request_gets_an_error_and_changes_nothing() {
+    let requests = [
+        json!({"labels": ["a"]}),
+        json!({"labels": ["b", "c"]}),
+        json!({"labels": "b"}),
+        json!({"labels": ["b"], "costs": {"a": -1}}),
+        json!([1]),
+        json!({"labels": []}),
+    ];
+    let expected = ["reach b", "error", "error", "error", "error", "reach b"];
+    assert_eq!(orders(&format!("{PLACES} spec s = F (a & F b);"), &requests), expected);
+}
+
+#[test]
+fn a_resumed_mission_answers_as_if_it_had_never_stopped() {
+    let folder = Folder::with(&[("task.ltl", DEPOT)]);
+    let requests = log("- order - shelf low low desk order");
+    let whole = replies(&folder, &requests, "");
+    let (before, after) = requests.split_at(requests.match_indices('\n').nth(3).unwrap().0 + 1);
+    replies(&folder, &format!("{before}nonsense\n"), "--log log");
+    assert!(folder.run("ltlc serve --log log </dev/null").err.contains("--resume"));
+    folder.write("log", folder.read("log") + "{\"labels\": [\"de");
+    assert_eq!(replies(&folder, after, "--log log --resume"), whole[4..]);
+    assert_eq!(folder.read("log"), requests);
+}

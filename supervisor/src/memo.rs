@@ -1,0 +1,77 @@
+//! Remembers where a letter leads from each situation met, so that a run which goes round and round
+//! costs one look-up a step.
+
+use std::hash::Hash;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use ltlc_compiler::alphabet::Letter;
+use ltlc_compiler::budget::OverBudget;
+use rustc_hash::FxHashMap;
+
+/// Past this many steps, all are forgotten, so that a long run takes bounded memory.
+const MAX_REMEMBERED: usize = 1 << 15;
+
+/// A situation, with a number by which its memo knows it.
+#[derive(Debug)]
+pub(crate) struct Shared<S>(u64, Arc<S>);
+
+impl<S> Clone for Shared<S> {
+    fn clone(&self) -> Self {
+        Shared(self.0, self.1.clone())
+    }
+}
+
+impl<S> Deref for Shared<S> {
+    type Target = S;
+
+    fn deref(&self) -> &S {
+        &self.1
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Memo<S> {
+    numbers: FxHashMap<Arc<S>, u64>,
+    steps: FxHashMap<(u64, Letter), Shared<S>>,
+    issued: u64,
+}
+
+impl<S> Default for Memo<S> {
+    fn default() -> Self {
+        Memo { numbers: FxHashMap::default(), steps: FxHashMap::default(), issued: 0 }
+    }
+}
+
+impl<S: Eq + Hash> Memo<S> {
+    pub fn share(&mut self, situation: S) -> Shared<S> {
+        self.issued += 1;
+        let entry = self.numbers.entry(Arc::new(situation));
+        let situation = entry.key().clone();
+        Shared(*entry.or_insert(self.issued), situation)
+    }
+
+    /// Moves `current` on by `letter`, asking `step` only for what is not remembered. Says whether
+    /// the situation has changed.
+    pub fn advance(
+        &mut self,
+        current: &mut Shared<S>,
+        letter: &Letter,
+        step: impl FnOnce(&S) -> Result<S, OverBudget>,
+    ) -> Result<bool, OverBudget> {
+        let key = (current.0, letter.clone());
+        let next = match self.steps.get(&key) {
+            Some(next) if next.0 == current.0 => return Ok(false),
+            Some(next) => next.clone(),
+            None => {
+                if self.steps.len() > MAX_REMEMBERED {
+                    self.steps.clear();
+                    self.numbers.clear();
+                }
+                let next = self.share(step(current)?);
+                self.steps.entry(key).or_insert(next).clone()
+            }
+        };
+        Ok(*std::mem::replace(current, next) != **current)
+    }
+}

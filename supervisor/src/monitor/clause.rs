@@ -1,0 +1,131 @@
+//! The account of one clause of a spec: what it is owed and since when, and each time it is broken.
+
+use ltlc_compiler::alphabet::Letter;
+use ltlc_compiler::budget::OverBudget;
+use ltlc_compiler::formula::{FormulaId, Node};
+use ltlc_compiler::plan::Clause;
+
+use super::standing::{Follower, Standing};
+use super::{Breach, Debt, Moment};
+use crate::memo::Shared;
+
+/// The steps from which one standing has come about.
+#[derive(Clone, Debug)]
+struct Case {
+    standing: Shared<Standing>,
+    since: Moment,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Account {
+    pub text: String,
+    pub standing: Shared<Standing>,
+    /// When each of the standing's debts arose.
+    since: Vec<(FormulaId, Moment)>,
+    /// For listing every breach of a rule `G a`: the start of `a`, which each step opens a case of.
+    body: Option<Shared<Standing>>,
+    cases: Vec<Case>,
+    pub breaches: Vec<Breach>,
+}
+
+impl Account {
+    pub fn new(
+        clause: &Clause,
+        follower: &mut Follower,
+        lists_breaches: bool,
+    ) -> Result<Account, OverBudget> {
+        let body = match *follower.formulas().node(clause.formula) {
+            Node::Always(body) if lists_breaches => Some(follower.start(body)?),
+            _ => None,
+        };
+        let (text, standing) = (clause.text.clone(), follower.start(clause.formula)?);
+        Ok(Account {
+            text,
+            standing,
+            since: Vec::new(),
+            body,
+            cases: Vec::new(),
+            breaches: Vec::new(),
+        })
+    }
+
+    pub fn observe(
+        &mut self,
+        follower: &mut Follower,
+        letter: &Letter,
+        now: Moment,
+    ) -> Result<(), OverBudget> {
+        let was_alive = self.standing.is_alive;
+        if was_alive && follower.advance(&mut self.standing, letter)? {
+            self.date_debts(follower, now);
+        }
+        let Some(body) = &self.body else {
+            if was_alive && !self.standing.is_alive {
+                self.note_breach(None, now);
+            }
+            return Ok(());
+        };
+        let mut cases = std::mem::take(&mut self.cases);
+        cases.push(Case { standing: body.clone(), since: now });
+        for mut case in cases {
+            follower.advance(&mut case.standing, letter)?;
+            if !case.standing.is_alive {
+                self.note_breach(Some(case.since), now);
+            } else if self.cases.iter().all(|older| *older.standing != *case.standing) {
+                self.cases.push(case);
+            }
+        }
+        Ok(())
+    }
+
+    /// A debt that takes the place of a wider one, as `F b` does of `F (a & F b)`, is as old.
+    fn date_debts(&mut self, follower: &Follower, now: Moment) {
+        let (debts, formulas) = (&self.standing.debts, follower.formulas());
+        let old = std::mem::take(&mut self.since);
+        let date = |&debt: &FormulaId| {
+            let follows_from = |&&(former, _): &&(FormulaId, Moment)| {
+                former == debt
+                    || !debts.contains(&former) && {
+                        let wider = formulas.labels_in(former);
+                        formulas.labels_in(debt).iter().all(|label| wider.contains(label))
+                    }
+            };
+            let dates = old.iter().filter(follows_from).map(|&(_, since)| since);
+            (debt, dates.min_by_key(|since| since.step).unwrap_or(now))
+        };
+        self.since = debts.iter().map(date).collect();
+    }
+
+    /// A state of affairs that goes on breaking the rule, step after step, is one breach.
+    fn note_breach(&mut self, since: Option<Moment>, now: Moment) {
+        match self.breaches.last_mut() {
+            Some(last) if last.until + 1 >= now.step => last.until = now.step,
+            _ => self.breaches.push(Breach {
+                rule: self.text.clone(),
+                step: now.step,
+                time: now.time,
+                until: now.step,
+                since: since.map(|since| since.step),
+            }),
+        }
+    }
+
+    /// A finite log has ended, and whatever is still owed is a breach.
+    pub fn close(&mut self, now: Moment) {
+        let unpaid = self.cases.iter().filter(|case| !case.standing.debts.is_empty());
+        let unpaid =
+            unpaid.map(|case| case.since).chain(self.since.iter().map(|&(_, since)| since));
+        if let Some(since) = unpaid.min_by_key(|since| since.step) {
+            self.note_breach(Some(since), now);
+        }
+    }
+
+    pub fn debts<'a>(&'a self, follower: &'a Follower) -> impl Iterator<Item = Debt> + 'a {
+        self.since.iter().map(|&(debt, since)| Debt {
+            owed: format!("{:.200}", follower.formulas().display(debt)),
+            rule: self.text.clone(),
+            since: since.step,
+            time: since.time,
+        })
+    }
+}
