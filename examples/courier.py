@@ -47,6 +47,8 @@ def distance(here: int, there: int, is_open: bool) -> int | None:
 
 def move(position: int, reply: Json) -> int:
     """One step toward the nearest place where `reach` holds, unless that steps into `avoid`."""
+    if reply["mode"] not in ("reach", "hold"):
+        return position
     targets = [there for there in range(17) if holds(reply["reach"], there)]
     target = min(targets, key=lambda there: abs(there - position))
     ahead = position + (target > position) - (target < position)

@@ -1,6 +1,5 @@
 //! `ltlc check`
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -8,9 +7,8 @@ use ltlc_compiler::analysis;
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::{Diagnostic, Severity, count};
 use ltlc_compiler::resolve::Program;
-use ltlc_compiler::source::{FileId, Sources};
+use ltlc_compiler::source::FileId;
 use rayon::prelude::*;
-use serde_json::json;
 
 use crate::{Rejected, input, is_closed_pipe, output};
 
@@ -72,7 +70,9 @@ fn check(file: Option<&Path>, arguments: &Arguments) -> Result<()> {
     let (errors, warnings) = (of(Severity::Error), of(Severity::Warning));
 
     let printed = if arguments.json {
-        output::print(as_json(sources, &diagnostics))
+        output::print(
+            diagnostics.iter().map(|d| format!("{}\n", d.to_json(sources))).collect::<String>(),
+        )
     } else {
         output::report(sources, &diagnostics);
         let tests = (!program.tests.is_empty()).then(|| count(program.tests.len(), "test"));
@@ -108,33 +108,4 @@ pub fn diagnose(program: &Program, budget: &Budget) -> Vec<Diagnostic> {
     let findings: Vec<_> =
         program.specs.par_iter().map(|spec| analysis::examine(program, spec, budget)).collect();
     analysis::report(program, findings.iter().map(Some))
-}
-
-fn as_json(sources: &Sources, diagnostics: &[Diagnostic]) -> String {
-    let mut lines = String::new();
-    for diagnostic in diagnostics {
-        let source = &sources[diagnostic.span.file];
-        let (line, column) = source.position(diagnostic.span.start);
-        let (end_line, end_column) = source.position(diagnostic.span.end);
-        let related = diagnostic.labels.iter().map(|label| {
-            let source = &sources[label.span.file];
-            let (line, column) = source.position(label.span.start);
-            json!({ "file": source.path().to_string_lossy(), "line": line, "column": column, "message": label.text })
-        });
-        let object = json!({
-            "file": source.path().to_string_lossy(),
-            "line": line,
-            "column": column,
-            "end_line": end_line,
-            "end_column": end_column,
-            "severity": diagnostic.severity.to_string(),
-            "code": diagnostic.code.name(),
-            "message": diagnostic.message,
-            "labels": related.collect::<Vec<_>>(),
-            "notes": diagnostic.notes,
-            "help": diagnostic.help,
-        });
-        _ = writeln!(lines, "{object}");
-    }
-    lines
 }

@@ -80,11 +80,13 @@ pub fn run(Arguments { file, spec, env, emit, output, automaton }: Arguments) ->
             return write(output.as_deref().unwrap_or(Path::new("-")), &draw(&program, &options)?);
         }
         Emit::Plan => {
+            options.check(Format::Hoa).map_err(anyhow::Error::msg)?;
             let is_stdin = file.as_deref() == Some(Path::new("-"));
             let beside = || if is_stdin { "-".into() } else { source.with_extension("plan.json") };
             return write_plan(&program, &options, &output.unwrap_or_else(beside));
         }
     };
+    options.check(format).map_err(anyhow::Error::msg)?;
     let automaton = |spec: &Spec| {
         translate(&program.formulas, spec.formula, &program.rules, &options)
             .and_then(|mut translation| translation.emit(format, &spec.name))

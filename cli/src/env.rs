@@ -6,7 +6,9 @@ use anyhow::Result;
 use ltlc_compiler::diagnostic::count;
 use ltlc_compiler::world::{BUILTIN, Scene, Shape, World};
 
-use crate::{input, output};
+use ltlc_handover::Request;
+
+use crate::{input, output, runtime};
 
 /// List the built-in worlds, or describe one
 #[derive(clap::Args)]
@@ -19,10 +21,17 @@ pub struct Arguments {
     /// Print the world's file, to start your own from
     #[arg(long, requires = "world")]
     source: bool,
+    /// Simulate the world for another program: a line of JSON in, a line out
+    #[arg(long, requires = "world", conflicts_with = "source")]
+    serve: bool,
 }
 
-pub fn run(Arguments { world, source }: Arguments) -> Result<()> {
+pub fn run(Arguments { world, source, serve }: Arguments) -> Result<()> {
     match world.as_deref().map(input::world).transpose()? {
+        Some(world) if serve => {
+            runtime::check_simulated(&world)?;
+            runtime::hand_over(&Request::Serve(world.name, world.source))
+        }
         Some(world) if source => output::print(world.source),
         Some(world) => output::print(describe(&world)?),
         None => {

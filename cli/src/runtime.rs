@@ -1,7 +1,7 @@
 //! Hands a request over to `ltlc-runtime`, the program that links libtorch and MuJoCo.
 
 use std::env;
-use std::io::{self, Seek, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -31,12 +31,12 @@ pub fn hand_over(request: &Request) -> Result<()> {
     let program = beside.ok().filter(|path| path.is_file()).unwrap_or(PathBuf::from(name));
 
     let store = || {
-        let mut file = tempfile::tempfile()?;
-        file.write_all(&serde_json::to_vec(request)?)?;
-        file.rewind().map(|()| file)
+        let mut file = tempfile::NamedTempFile::new()?;
+        file.write_all(&serde_json::to_vec(request)?).map(|()| file.into_temp_path())
     };
-    let input = store().context("cannot pass the request to the runtime")?;
-    match replace_this_process(Command::new(&program).arg(VERSION).stdin(input)) {
+    // The runtime deletes the file; if it never starts, we do.
+    let file = store().context("cannot pass the request to the runtime")?;
+    match replace_this_process(Command::new(&program).arg(VERSION).arg(&file)) {
         error if error.kind() == io::ErrorKind::NotFound => bail!(
             "this command needs `{RUNTIME}`, which is neither beside `ltlc` nor on PATH; \
              `make build` in a checkout of ltlc builds both"

@@ -1,8 +1,8 @@
 //! What `ltlc` and `ltlc-runtime` have to agree on.
 //!
 //! Linking libtorch would slow down every start of `ltlc`. So `ltlc` parses the command line,
-//! compiles the source and reports its errors, and only then becomes `ltlc-runtime`, which reads a
-//! [`Request`] from standard input.
+//! compiles the source and reports its errors, and only then becomes `ltlc-runtime`, whose arguments
+//! are the [`VERSION`] and a temporary file that holds a [`Request`].
 
 mod console;
 mod files;
@@ -16,7 +16,7 @@ pub use console::{complain, is_closed_pipe, print, tell, uses_color};
 pub use files::write_file;
 pub use options::{Avoid, ExecOptions, TrainOptions};
 
-/// The version of both programs. It is the runtime's only argument, and must be its own.
+/// The version of both programs. The runtime serves only its own.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Work for the runtime.
@@ -29,6 +29,8 @@ pub enum Request {
         /// How to run them.
         options: Box<ExecOptions>,
     },
+    /// `ltlc env --serve`, with the name of a simulated world and the text of its file.
+    Serve(String, String),
     /// `ltlc train`.
     Train {
         /// The name of a simulated world, and the text of its file.

@@ -7,13 +7,11 @@ use anyhow::{Context, Result, anyhow};
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::world::{Point, Region};
-use ltlc_supervisor::{Limits, Mode, Outcome, Referee, Supervisor};
+pub use ltlc_supervisor::Episode;
+use ltlc_supervisor::{Limits, Referee, Supervisor};
 use rand::{Rng, SeedableRng};
 
 use crate::{EpisodeRng, Policy, World};
-
-/// The steps between two looks at whether the route is still within reach.
-const RECONSIDER_EVERY: u64 = 50;
 
 /// A world and a policy: what one thread needs to run episodes.
 pub struct Rig {
@@ -33,23 +31,6 @@ pub struct Trial<'a> {
     pub limits: Limits,
     /// With an episode's number, this decides all that is random in it.
     pub seed: u64,
-}
-
-/// How an episode went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Episode {
-    /// Its number.
-    pub number: u64,
-    /// How it ended.
-    pub outcome: Outcome,
-    /// The actions taken.
-    pub steps: u64,
-    /// The laps that stood at its end.
-    pub laps: u64,
-    /// Its longest unbroken hold.
-    pub hold: u64,
-    /// Whether it ended with no route that the policy thought it could take.
-    pub stuck: bool,
 }
 
 /// One state of an episode.
@@ -85,6 +66,11 @@ pub trait Recorder {
 /// Records nothing.
 impl Recorder for () {}
 
+/// All that is random in episode `number` of `seed`.
+pub fn randomness(seed: u64, number: u64) -> EpisodeRng {
+    EpisodeRng::seed_from_u64(EpisodeRng::seed_from_u64(seed).next_u64().wrapping_add(number))
+}
+
 /// Runs episode `number` of `trial`.
 pub fn run(
     trial: &Trial,
@@ -93,8 +79,7 @@ pub fn run(
     recorder: &mut dyn Recorder,
 ) -> Result<Episode> {
     let Rig { world, policy } = rig;
-    let stream = EpisodeRng::seed_from_u64(trial.seed).next_u64();
-    world.reset(&mut EpisodeRng::seed_from_u64(stream.wrapping_add(number)))?;
+    world.reset(&mut randomness(trial.seed, number))?;
     policy.reset();
     recorder.begin(number, &world.regions())?;
     // A fresh copy, so that not even the order of ties depends on the episodes run before.
@@ -113,17 +98,12 @@ pub fn run(
             checked = Some(letter.clone());
         }
         policy.observe(observation);
-        supervisor.observe(&letter, policy.as_mut())?;
+        supervisor.observe_with_care(&letter, policy.as_mut())?;
         let step = supervisor.steps();
-        if step % RECONSIDER_EVERY == RECONSIDER_EVERY - 1 {
-            supervisor.reconsider(policy.as_mut())?;
-        }
         let mut moment =
             Moment { step, position: world.position(), letter: &letter, observation, action: None };
         if let Some(outcome) = referee.assess(&supervisor, world.is_over()) {
-            let stuck = outcome == Outcome::Timeout && supervisor.subgoal().mode == Mode::Stuck;
-            let (laps, hold) = (supervisor.laps(), referee.longest_hold());
-            let episode = Episode { number, outcome, steps: step, laps, hold, stuck };
+            let episode = referee.episode(number, outcome, &supervisor);
             recorder.record(&moment)?;
             recorder.end(&episode)?;
             return Ok(episode);

@@ -13,10 +13,10 @@ use ltlc_handover::{Avoid, ExecOptions, Rejected, print, tell, write_file};
 use ltlc_runtime::episode::{self, Episode, Moment, Recorder, Trial};
 use ltlc_runtime::file::PolicyFile;
 use ltlc_runtime::output::plot::{self, Sketcher, Subject};
-use ltlc_runtime::output::summary::{self, Summary};
+use ltlc_runtime::output::table;
 use ltlc_runtime::output::trace::Tracer;
 use ltlc_runtime::robot::{self, Start};
-use ltlc_supervisor::{Limits, Outcome, Supervisor};
+use ltlc_supervisor::{Limits, Outcome, Summary, Supervisor};
 
 const PUBLISHED_SIGMA: f64 = 0.85;
 
@@ -112,7 +112,7 @@ pub fn run(plan: &Plan, options: &ExecOptions) -> Result<()> {
     }
 
     if let Some(path) = &options.csv {
-        write_file(path, summary::csv(seed, &results)?)?;
+        write_file(path, table::csv(seed, &results)?)?;
     }
     if let Some(path) = &options.plot {
         write_file(path, plot::draw(scene, &subjects))?;

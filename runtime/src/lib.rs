@@ -25,6 +25,8 @@ pub type EpisodeRng = rand::rngs::Xoshiro256PlusPlus;
 pub trait World: Send {
     /// Begins an episode, which must depend on nothing but `rng`.
     fn reset(&mut self, rng: &mut EpisodeRng) -> Result<()>;
+    /// How many numbers an action has, each from −1 to 1.
+    fn action_size(&self) -> usize;
     /// Carries out one action.
     fn step(&mut self, action: &[f64]);
     /// What the robot senses.

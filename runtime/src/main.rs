@@ -1,8 +1,9 @@
 //! `ltlc-runtime`: the half of `ltlc` that links libtorch and MuJoCo. `ltlc` starts it.
 
 mod exec;
+mod serve;
 
-use std::io::{self, BufReader};
+use std::fs;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
@@ -11,18 +12,23 @@ use ltlc_compiler::world::World;
 use ltlc_handover::{Request, VERSION, exit_status, print};
 
 fn main() -> ExitCode {
-    exit_status(serve())
+    exit_status(carry_out())
 }
 
-fn serve() -> Result<()> {
-    match std::env::args_os().nth(1) {
-        Some(version) if version == VERSION => {}
+fn carry_out() -> Result<()> {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let file = match &arguments[..] {
+        [version, file] if version == VERSION => file,
         _ => bail!(
             "this is the runtime of ltlc {VERSION}; run `ltlc exec` or `ltlc train` of that version"
         ),
-    }
+    };
+    let read = || anyhow::Ok(serde_json::from_slice(&fs::read(file)?)?);
+    let request = read().context("cannot read the request")?;
+    fs::remove_file(file)?;
     tch::set_num_threads(1);
-    match serde_json::from_reader(BufReader::new(io::stdin())).context("cannot read the request")? {
+    match request {
+        Request::Serve(name, source) => serve::run(&World::parse(&name, &source)?),
         Request::Exec { plan, options } => exec::run(&Plan::from_json(&plan)?, &options),
         Request::Train { world: (name, source), options } => {
             let file = ltlc_runtime::train::train(&World::parse(&name, &source)?, &options)?;

@@ -70,6 +70,14 @@ pub fn check_robot(file: &PolicyFile, world: &World) -> Result<()> {
     Ok(())
 }
 
+/// A simulation of `world`, for any policy.
+pub fn simulation(world: &World, start: Start) -> Result<Box<dyn crate::World>> {
+    Ok(match scene(world)? {
+        Scene::Maze(maze) => Box::new(ant::MazeWorld::new(maze, start)?),
+        Scene::Zones(zones) => Box::new(point::ZoneWorld::new(zones, start)),
+    })
+}
+
 /// `count` copies of `world`, each with the policy in `file`: the published method's if its
 /// threshold `sigma` is given, and otherwise ours.
 pub fn rigs(

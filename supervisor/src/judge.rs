@@ -3,9 +3,11 @@
 //! The judge follows the live states of the spec and of its negation. Once one of the two has none
 //! left, the verdict is certain (Bauer, Leucker and Schallhart 2011).
 
+use std::collections::BTreeSet;
+
 use ltlc_compiler::alphabet::{Lasso, Letter};
 use ltlc_compiler::budget::OverBudget;
-use ltlc_compiler::formula::FormulaId;
+use ltlc_compiler::formula::{FormulaId, LabelId};
 use ltlc_compiler::tableau::Tableau;
 use serde::Serialize;
 
@@ -42,6 +44,7 @@ pub struct Judge {
     letter: Letter,
     /// The answer of [`Judge::holds`], for as long as letter and states stay the same.
     holds: Option<bool>,
+    changes: u64,
 }
 
 impl Judge {
@@ -52,13 +55,14 @@ impl Judge {
             Frontier::new(&mut tableau, start)
         };
         let (spec, negation) = (follow(formula)?, follow(!formula)?);
-        Ok(Judge { tableau, spec, negation, letter: Letter::new(), holds: None })
+        Ok(Judge { tableau, spec, negation, letter: Letter::new(), holds: None, changes: 0 })
     }
 
     /// Reads the next step. Its letter must obey the rules, with its implied labels filled in.
     pub fn observe(&mut self, letter: &Letter) -> Result<Verdict, OverBudget> {
         let moved = self.spec.advance(&mut self.tableau, letter)?;
         self.negation.advance(&mut self.tableau, letter)?;
+        self.changes += u64::from(moved);
         if moved || *letter != self.letter {
             (self.letter, self.holds) = (letter.clone(), None);
         }
@@ -68,6 +72,21 @@ impl Judge {
     /// The verdict on the steps so far.
     pub fn verdict(&self) -> Verdict {
         Verdict::given(!self.spec.states().is_empty(), !self.negation.states().is_empty())
+    }
+
+    /// The labels that the spec still speaks of, sorted.
+    pub fn open_labels(&self) -> Vec<LabelId> {
+        let formulas = self.tableau.formulas();
+        let left = self.spec.states().iter().flat_map(|&state| self.tableau.obligations(state));
+        let parts = formulas.subformulas(left.copied());
+        let labels: BTreeSet<_> =
+            parts.into_iter().filter_map(|part| formulas.node(part).label()).collect();
+        labels.into_iter().collect()
+    }
+
+    /// How often what is left of the spec has changed.
+    pub fn changes(&self) -> u64 {
+        self.changes
     }
 
     /// Whether the run so far, with its last step repeated for ever, satisfies the spec.

@@ -26,6 +26,8 @@ mod mission;
 pub mod monitor;
 mod referee;
 mod steering;
+mod summary;
+mod tariff;
 
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::budget::{Budget, OverBudget};
@@ -35,8 +37,13 @@ pub use judge::{Judge, Verdict};
 pub use mission::{Mission, Reply};
 pub use referee::{Limits, Outcome, Referee};
 pub use steering::{Mode, Subgoal};
+pub use summary::{Episode, Summary};
+pub use tariff::Tariff;
 
 use steering::Steering;
+
+/// The steps between two looks at whether the route is still within reach.
+const RECONSIDER_EVERY: u64 = 50;
 
 /// Why a task cannot be supervised.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -98,6 +105,20 @@ impl Supervisor {
         Ok(verdict)
     }
 
+    /// The same, for costs that change unannounced, as a policy's do: now and then it checks that
+    /// the route is still within reach.
+    pub fn observe_with_care(
+        &mut self,
+        letter: &Letter,
+        costs: &mut dyn Costs,
+    ) -> Result<Verdict, OverBudget> {
+        let verdict = self.observe(letter, costs)?;
+        if self.observed.is_multiple_of(RECONSIDER_EVERY) {
+            self.reconsider(costs)?;
+        }
+        Ok(verdict)
+    }
+
     /// Chooses another route if `costs` puts a goal of this one out of reach, or if there was none.
     pub fn reconsider(&mut self, costs: &mut dyn Costs) -> Result<(), OverBudget> {
         if self.verdict() == Verdict::Open { self.steering.reconsider(costs) } else { Ok(()) }
@@ -116,6 +137,16 @@ impl Supervisor {
     /// What the robot is to do now.
     pub fn subgoal(&self) -> &Subgoal {
         &self.steering.subgoal
+    }
+
+    /// The judge of the run.
+    pub fn judge(&self) -> &Judge {
+        &self.judge
+    }
+
+    /// The subgoals that are left before the next lap is done, if there is a route.
+    pub fn subgoals_left(&self) -> Option<usize> {
+        self.steering.subgoals_left()
     }
 
     /// The trips round the cycle that the route has settled on.

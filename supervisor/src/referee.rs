@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use crate::{Mode, Supervisor, Verdict};
+use crate::{Episode, Mode, Supervisor, Verdict};
 
 /// Without a limit on its steps, an episode ends after this many with no new best.
 const PATIENCE: u64 = 1000;
@@ -56,17 +56,24 @@ impl Referee {
         Referee { limits, best: None, longest_hold: 0, idle: 0 }
     }
 
-    /// The longest unbroken hold so far.
-    pub fn longest_hold(&self) -> u64 {
-        self.longest_hold
+    /// The account of episode `number`, which has ended in `outcome`.
+    pub fn episode(&self, number: u64, outcome: Outcome, supervisor: &Supervisor) -> Episode {
+        let stuck = outcome == Outcome::Timeout && supervisor.subgoal().mode == Mode::Stuck;
+        Episode {
+            number,
+            outcome,
+            steps: supervisor.steps(),
+            laps: supervisor.laps(),
+            hold: self.longest_hold,
+            stuck,
+        }
     }
 
     /// The outcome, if the step that `supervisor` has just read ends the episode. `is_cut_off` says
     /// that the world has ended it.
     pub fn assess(&mut self, supervisor: &Supervisor, is_cut_off: bool) -> Option<Outcome> {
         let Limits { laps, hold, max_steps, keep_going } = self.limits;
-        let progress =
-            supervisor.steering.subgoals_left().map(|left| (supervisor.laps(), Reverse(left)));
+        let progress = supervisor.subgoals_left().map(|left| (supervisor.laps(), Reverse(left)));
         if progress > self.best || supervisor.hold() > self.longest_hold || supervisor.steps() == 0
         {
             self.idle = 0;

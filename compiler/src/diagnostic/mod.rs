@@ -1,6 +1,7 @@
 //! What the compiler has to say about a source: one type for the terminal and the editor alike.
 
 mod code;
+mod json;
 mod render;
 
 pub use code::{Code, Severity};

@@ -8,7 +8,7 @@ use ltlc_compiler::formula::LabelId;
 use ltlc_compiler::world::{Maze, Point, Region, Shape};
 use rand::seq::IndexedRandom;
 
-use super::body::{Body, Floor, Integrator};
+use super::body::{Body, Floor, Integrator, MOTORS};
 use crate::robot::Start;
 use crate::{EpisodeRng, World};
 
@@ -63,6 +63,10 @@ impl World for MazeWorld {
         let start = *self.starts.choose(rng).expect("there is a start");
         self.body.reset(start, rng);
         Ok(())
+    }
+
+    fn action_size(&self) -> usize {
+        MOTORS
     }
 
     fn step(&mut self, action: &[f64]) {

@@ -110,7 +110,8 @@ impl PolicyFile {
         let foreign = || {
             anyhow!(
                 "it was not written by `ltlc train`; train one with \
-                 `ltlc train --env WORLD -o FILE.pt`, or leave out `--policy` for the built-in one"
+                 `ltlc train --env WORLD -o FILE.pt`, or leave out `--policy` for the built-in one. \
+                 To score a network of your own, use `ltlc.evaluate` in Python"
             )
         };
         let mut arrays = torch::load(bytes).map_err(|why| match why {

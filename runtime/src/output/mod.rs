@@ -1,5 +1,5 @@
-//! What `ltlc exec` writes: figures, traces and pictures.
+//! What `ltlc exec` writes: tables, traces and pictures.
 
 pub mod plot;
-pub mod summary;
+pub mod table;
 pub mod trace;

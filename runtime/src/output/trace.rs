@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use ltlc_compiler::world::{Region, Shape, World};
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::episode::{Episode, Moment, Recorder};
 
@@ -47,6 +47,22 @@ pub fn file_stem(name: &str) -> String {
     stem
 }
 
+/// The discs among `regions`, and the rectangles.
+pub fn regions_as_json(regions: &[Region]) -> (Vec<Value>, Vec<Value>) {
+    let (mut discs, mut areas) = (Vec::new(), Vec::new());
+    for Region { label, shape } in regions {
+        match shape {
+                Shape::Disc { centre: [x, y], radius } => {
+                    discs.push(json!({ "label": label, "x": x, "y": y, "radius": radius }));
+                }
+                Shape::Tiles(tiles) => areas.extend(tiles.iter().map(|tile| {
+                    json!({ "label": label, "x": [tile.low[0], tile.high[0]], "y": [tile.low[1], tile.high[1]] })
+                })),
+            }
+    }
+    (discs, areas)
+}
+
 impl Tracer<'_> {
     fn line(&mut self, value: impl Serialize) -> Result<()> {
         serde_json::to_writer(&mut self.text, &value)?;
@@ -57,17 +73,7 @@ impl Tracer<'_> {
 
 impl Recorder for Tracer<'_> {
     fn begin(&mut self, episode: u64, regions: &[Region]) -> Result<()> {
-        let (mut discs, mut areas) = (Vec::new(), Vec::new());
-        for Region { label, shape } in regions {
-            match shape {
-                Shape::Disc { centre: [x, y], radius } => {
-                    discs.push(json!({ "label": label, "x": x, "y": y, "radius": radius }));
-                }
-                Shape::Tiles(tiles) => areas.extend(tiles.iter().map(|tile| {
-                    json!({ "label": label, "x": [tile.low[0], tile.high[0]], "y": [tile.low[1], tile.high[1]] })
-                })),
-            }
-        }
+        let (discs, areas) = regions_as_json(regions);
         self.text.clear();
         self.line(json!({
             "format": FORMAT, "version": VERSION, "spec": self.spec, "env": self.world.name,

@@ -67,6 +67,10 @@ impl World for ZoneWorld {
         Ok(())
     }
 
+    fn action_size(&self) -> usize {
+        2
+    }
+
     fn step(&mut self, action: &[f64]) {
         self.body.act(action);
         self.sense();

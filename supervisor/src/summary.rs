@@ -1,14 +1,28 @@
-//! The figures of a spec's episodes: as JSON, as a line for people, and as CSV.
+//! The figures of a spec's episodes.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::time::Duration;
 
-use anyhow::Result;
-use ltlc_supervisor::Outcome;
 use serde::Serialize;
 
-use crate::episode::Episode;
+use crate::Outcome;
+
+/// How an episode went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Episode {
+    /// Its number.
+    pub number: u64,
+    /// How it ended.
+    pub outcome: Outcome,
+    /// The actions taken.
+    pub steps: u64,
+    /// The laps that stood at its end.
+    pub laps: u64,
+    /// Its longest unbroken hold.
+    pub hold: u64,
+    /// Whether it ended with no route that the policy thought it could take.
+    pub stuck: bool,
+}
 
 /// How a spec's episodes went.
 #[derive(Clone, Debug, Serialize)]
@@ -81,19 +95,4 @@ impl fmt::Display for Summary {
         }
         Ok(())
     }
-}
-
-/// A CSV table with a row for each episode of each spec.
-pub fn csv(seed: u64, specs: &[(&str, Vec<Episode>)]) -> Result<Vec<u8>> {
-    let mut table = csv::Writer::from_writer(Vec::new());
-    table.write_record(["spec", "seed", "episode", "outcome", "steps", "laps", "hold"])?;
-    for (spec, episodes) in specs {
-        // A spreadsheet would run a name that begins like a formula.
-        let is_formula = spec.starts_with(['=', '+', '-', '@', '\t', '\r']);
-        let spec: Cow<str> = if is_formula { format!("'{spec}").into() } else { (*spec).into() };
-        for Episode { number, outcome, steps, laps, hold, .. } in episodes {
-            table.serialize((&spec, seed, number, outcome, steps, laps, hold))?;
-        }
-    }
-    Ok(table.into_inner()?)
 }
