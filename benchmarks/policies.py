@@ -50,7 +50,9 @@ def tasks(name: str) -> str:
 
 def pooled(name: str, specs: list[Figures]) -> Figures:
     """Several specs as one."""
-    total: Figures = {key: sum(s[key] for s in specs) for key in ("episodes", "successes", "violations")}
+    total: Figures = {
+        key: sum(s[key] for s in specs) for key in ("episodes", "successes", "violations")
+    }
     steps = sum((spec["mean_steps"] or 0) * spec["successes"] for spec in specs)
     means = {key: sum(s[key] for s in specs) / len(specs) for key in ("mean_laps", "mean_hold")}
     return {"spec": name, "mean_steps": steps / max(1, total["successes"]), **total, **means}
@@ -108,8 +110,10 @@ def zone_tables(bench: Bench, title: str, turn: bool, *options: str) -> None:
     wide, narrow = "blue green magenta yellow", "black white red yellow"
     finite = run("zones_wide", wide, 1000, "--max-steps", "1000")
     endless = run("zones_wide_endless", wide, 500, "--max-steps", "1000", "--keep-going")
-    table(f"`zones_wide`{title}", [*finite[:6], pooled("z1 to z6", finite[:6]), finite[6], *endless])
-    overlap = "env \"zones_overlap\"; spec both = F (black & red); spec one = F (black & !red);"
+    table(
+        f"`zones_wide`{title}", [*finite[:6], pooled("z1 to z6", finite[:6]), finite[6], *endless]
+    )
+    overlap = 'env "zones_overlap"; spec both = F (black & red); spec one = F (black & !red);'
     overlap = permuted(overlap, ["black", "red"]) if turn else overlap
     poster = run("zones", narrow, 500, "--max-steps", "3000")
     overlapping = bench.run(overlap, 1000, "--max-steps", "3000", *options)

@@ -26,6 +26,14 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// The word for it in every format.
+    pub fn name(self) -> &'static str {
+        match self {
+            Verdict::Satisfied => "satisfied",
+            Verdict::Violated => "violated",
+            Verdict::Open => "open",
+        }
+    }
     pub(crate) fn given(can_succeed: bool, can_fail: bool) -> Verdict {
         match (can_succeed, can_fail) {
             (false, _) => Verdict::Violated,

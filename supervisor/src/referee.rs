@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Episode, Mode, Supervisor, Verdict};
 
@@ -10,7 +10,7 @@ use crate::{Episode, Mode, Supervisor, Verdict};
 const PATIENCE: u64 = 1000;
 
 /// How an episode ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     /// The spec is satisfied, or has been held or lapped for long enough.
@@ -19,6 +19,17 @@ pub enum Outcome {
     Violation,
     /// It ended in any other way.
     Timeout,
+}
+
+impl Outcome {
+    /// The word for it in every format.
+    pub fn name(self) -> &'static str {
+        match self {
+            Outcome::Success => "success",
+            Outcome::Violation => "violation",
+            Outcome::Timeout => "timeout",
+        }
+    }
 }
 
 /// How much of an endless task counts as doing it, and how long an episode may take.

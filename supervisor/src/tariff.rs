@@ -2,19 +2,22 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
 use ltlc_compiler::alphabet::Cube;
 use ltlc_compiler::diagnostic::quote;
 use ltlc_compiler::formula::LabelId;
 use ltlc_compiler::plan::{Costs, Goal, UniformCosts};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::{Deserialize, Serialize};
 
 use crate::log::{Prices, Vocabulary};
 
 /// The costs that the robot's program has given.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tariff {
     here: FxHashMap<LabelId, Option<f64>>,
-    between: FxHashMap<(LabelId, LabelId), Option<f64>>,
+    #[serde(with = "indexmap::map::serde_seq")]
+    between: IndexMap<(LabelId, LabelId), Option<f64>, FxBuildHasher>,
     /// The cost of a leg that it has said nothing of: the greatest that it has named.
     unknown: f64,
 }

@@ -119,6 +119,11 @@ impl Vocabulary {
         }
     }
 
+    /// The position among [`Vocabulary::fields`] of the field that `name` stands for.
+    pub fn field(&mut self, name: &str) -> Result<Option<usize>, String> {
+        Ok(if let Some(Slot::Field(index)) = self.slot(name)? { Some(index) } else { None })
+    }
+
     /// The letter in which the `listed` labels hold, and the fields have these `values`.
     pub fn letter(&mut self, mut listed: Letter, values: &[Option<f64>]) -> Result<Letter, String> {
         for ((name, comparisons), value) in self.fields.iter().zip(values) {

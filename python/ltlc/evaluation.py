@@ -1,0 +1,97 @@
+"""Scores any policy with the seeds, rules and fields of `ltlc exec`."""
+
+import json
+import os
+import random
+import time
+import warnings
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from typing import Any
+
+from ltlc import _native
+from ltlc.plan import Spec, compile
+from ltlc.supervision import Cube, Goal, Labels, Subgoal, Supervisor
+
+Labeller = Callable[[Any, dict[str, Any]], Labels]
+"""From an observation and its `info` to the labels that hold."""
+
+
+def labels_in_info(observation: Any, info: dict[str, Any]) -> Labels:
+    """The labeller for environments that give `info["labels"]`, as those of `ltlc.make` do."""
+    if "labels" not in info:
+        raise ValueError("the environment gives no info['labels']; pass a `labeller`")
+    labels: Labels = info["labels"]
+    return labels
+
+
+def world_of(env: Any) -> str | None:
+    """The name of the ltlc world under the wrappers of `env`, if it is one."""
+    return getattr(getattr(env, "unwrapped", env), "ltlc_world", None)
+
+
+def evaluate(
+    env: Any,
+    spec: Spec,
+    act: Callable[[Any, Subgoal], Any],
+    value: Callable[[Any, Goal], float] | None = None,
+    *,
+    value_after: Callable[[Any, Cube, Goal], float] | None = None,
+    labeller: Labeller = labels_in_info,
+    episodes: int = 20,
+    first_episode: int = 0,
+    seed: int = 0,
+    laps: int = 5,
+    hold: int = 100,
+    max_steps: int | None = None,
+    keep_going: bool = False,
+) -> dict[str, Any]:
+    """Runs `act(observation, subgoal)` on one spec, and returns the fields of `ltlc exec --json`.
+
+    `env` is a Gymnasium environment, or a world's name. `value(observation, goal)` and
+    `value_after(observation, reached, goal)` choose routes, as in `Supervisor.step`.
+    """
+    if episodes < 1:
+        raise ValueError("`episodes` must be at least 1")
+    is_named = isinstance(env, str | os.PathLike)
+    world = os.fspath(env) if is_named else world_of(env)
+    plan = compile(spec, env=world)
+    supervisor = Supervisor(plan, laps=laps, hold=hold, max_steps=max_steps, keep_going=keep_going)
+
+    def run(env: Any, number: int) -> str:
+        if world is None:
+            observation, info = env.reset(seed=random.Random(f"{seed} {number}").getrandbits(31))
+        else:
+            observation, info = env.reset(seed=seed, options={"episode": number})
+        supervisor.reset()
+        is_over = False
+        while True:
+            subgoal = supervisor.step(
+                labeller(observation, info),
+                value=value and partial(value, observation),
+                value_after=value_after and partial(value_after, observation),
+                cut_off=is_over,
+            )
+            if episode := supervisor._native.episode(number):
+                return episode
+            observation, _, terminated, truncated, info = env.step(act(observation, subgoal))
+            is_over = bool(terminated or truncated)
+
+    def run_all(env: Any) -> dict[str, Any]:
+        started = time.perf_counter()
+        results = [run(env, number) for number in range(first_episode, first_episode + episodes)]
+        if doubt := supervisor._native.doubt():
+            warnings.warn(doubt, stacklevel=3)
+        figures: dict[str, Any]
+        figures = json.loads(
+            _native.summarise(plan.names[0], results, time.perf_counter() - started)
+        )
+        return figures
+
+    if not is_named:
+        return run_all(env)
+    from ltlc.world import WorldEnv
+
+    with closing(WorldEnv(env)) as made:
+        return run_all(made)

@@ -1,0 +1,153 @@
+"""Judging and steering one run."""
+
+import json
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ltlc import _native
+from ltlc.plan import Spec, compile
+
+Cube = dict[str, bool]
+"""A conjunction, such as `{"a": True, "b": False}`."""
+
+Labels = Iterable[str] | dict[str, Any]
+"""A step: the names of the labels that hold, or a dict of truth values and numeric fields."""
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Keep out of every cube of `avoid` until `reach` holds."""
+
+    reach: Cube
+    avoid: list[Cube]
+
+    @property
+    def target(self) -> str | None:
+        """The first label that has to hold, if any has: for most goals, the place to go."""
+        return next((label for label, holds in self.reach.items() if holds), None)
+
+
+@dataclass(frozen=True)
+class Subgoal(Goal):
+    """What to do now. `mode` and `until` are as in the replies of `ltlc serve`."""
+
+    mode: str
+    stay: bool
+    ahead: list[Goal]
+    until: list[Cube]
+
+
+class Monitor:
+    """Judges a run, as `ltlc monitor` does a log."""
+
+    def __init__(self, spec: Spec, *, finite: bool = False, all: bool = False) -> None:
+        self._arguments = (compile(spec, check=False), finite, all)
+        self._native = _native.Monitor(self._arguments[0]._native, finite, all)
+
+    def step(self, labels: Labels) -> str:
+        """Reads a step, and returns the verdict: `satisfied`, `violated` or `open`."""
+        return self._native.step(labels)
+
+    def report(self) -> dict[str, Any]:
+        """What `ltlc monitor --json` would print if the log ended here."""
+        report: dict[str, Any] = json.loads(self._native.report())
+        return report
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._arguments, self._native.history()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._arguments, history = state
+        self._native = _native.Monitor(self._arguments[0]._native, *self._arguments[1:])
+        self._native.replay(history)
+
+
+def _cost(value: float) -> float | None:
+    value = float(value)
+    if math.isnan(value):
+        raise ValueError("the value function returned NaN")
+    return -math.log(min(value, 1.0)) if value > 0 else None
+
+
+class Supervisor:
+    """Picks the subgoals of a run, and says when it has succeeded by the rules of `ltlc exec`."""
+
+    def __init__(
+        self,
+        spec: Spec,
+        *,
+        laps: int = 5,
+        hold: int = 100,
+        max_steps: int | None = None,
+        keep_going: bool = False,
+    ) -> None:
+        self.plan = compile(spec)
+        self._limits = (laps, hold, max_steps, keep_going)
+        self._native = _native.Run(self.plan._native, *self._limits)
+        self._subgoal: Subgoal | None = None
+
+    def reset(self) -> None:
+        """Starts another run."""
+        self._native.reset()
+
+    def step(
+        self,
+        labels: Labels,
+        *,
+        costs: Mapping[str, float | None] | None = None,
+        between: Mapping[str, Mapping[str, float | None]] | None = None,
+        value: Callable[[Goal], float] | None = None,
+        value_after: Callable[[Cube, Goal], float] | None = None,
+        cut_off: bool = False,
+    ) -> Subgoal:
+        """Reads a step, and returns the subgoal.
+
+        Routes are chosen by `costs` and `between`, which are kept until replaced, as in `ltlc
+        serve`. Or they are chosen by −log of `value(goal)`, which is V: how good `goal` is from
+        here, from 0 for out of reach to 1; and of `value_after(reached, goal)`, which is W.
+        `cut_off` says that the world has ended the episode.
+        """
+
+        def cost(question: str) -> float | None:
+            after, (reach, avoid) = json.loads(question)
+            goal = Goal(reach, avoid)
+            if after is None and value:
+                return _cost(value(goal))
+            if after is None or reach.items() <= after.items():
+                return 0.0
+            return _cost(value_after(after, goal)) if value_after else 1.0
+
+        prices = None
+        if costs is not None or between is not None:
+            prices = json.dumps([costs, between], default=float)
+        asking = cost if value or value_after else None
+        if self._native.step(labels, cut_off, prices, asking)[0] or self._subgoal is None:
+            fields = json.loads(self._native.subgoal())
+            fields["ahead"] = [Goal(*goal) for goal in fields["ahead"]]
+            self._subgoal = Subgoal(*fields.pop("goal"), **fields)
+        return self._subgoal
+
+    @property
+    def verdict(self) -> str:
+        """`satisfied`, `violated` or `open`."""
+        return self._native.verdict()
+
+    @property
+    def outcome(self) -> str | None:
+        """`success`, `violation` or `timeout`, once the run is over as an episode."""
+        return self._native.outcome()
+
+    @property
+    def laps(self) -> int:
+        """The trips round the cycle that the route has settled on."""
+        return self._native.laps()
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self.plan, self._limits, self._native.history()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self.plan, self._limits, history = state
+        self._native, self._subgoal = _native.Run(self.plan._native, *self._limits), None
+        self._native.replay(history)

@@ -1,0 +1,132 @@
+//! Compiling, and compiled plans.
+
+use std::path::{Path, PathBuf};
+
+use ltlc_compiler::analysis;
+use ltlc_compiler::budget::Budget;
+use ltlc_compiler::diagnostic::{Diagnostic, Renderer};
+use ltlc_compiler::plan::{self, Task};
+use ltlc_compiler::resolve::{Options, WorldProblem, find_world, resolve};
+use ltlc_compiler::source::{FileId, Source, Sources, Span};
+use pyo3::prelude::*;
+
+use crate::{invalid, to_json};
+
+/// Specs, with the labels that they speak of.
+#[pyclass(frozen)]
+pub struct Plan(pub plan::Plan);
+
+/// The diagnostics as JSON, each with the `text` that the command would print.
+fn described(sources: &Sources, diagnostics: &[Diagnostic]) -> String {
+    let mut renderer = Renderer::new(sources, false);
+    let describe = |diagnostic: &Diagnostic| {
+        let mut json = diagnostic.to_json(sources);
+        json["text"] = renderer.render(diagnostic).into();
+        json
+    };
+    to_json(diagnostics.iter().map(describe).collect::<Vec<_>>())
+}
+
+/// The plan of a source, unless it has errors, and its diagnostics.
+#[pyfunction]
+pub fn compile(
+    py: Python,
+    text: String,
+    path: PathBuf,
+    env: Option<&str>,
+    exclusive: Vec<Vec<String>>,
+    check: bool,
+) -> PyResult<(Option<Plan>, String)> {
+    let loader = |path: &Path| std::fs::read_to_string(path);
+    let world = match env.map(|name| find_world(name, Path::new(""), &loader)).transpose() {
+        Ok(world) => world,
+        Err(WorldProblem::Missing { message, help }) => {
+            return Err(invalid(format!("{message}; {help}")));
+        }
+        Err(problem) => {
+            let mut sources = Sources::new(Source::new("env", ""));
+            let error = problem.report(Span::new(FileId::MAIN, 0..0), &mut sources);
+            return Ok((None, described(&sources, &[error])));
+        }
+    };
+    Ok(py.detach(|| {
+        let mut program =
+            resolve(Source::new(path, text), Options { world, ..Options::default() }, &loader);
+        for group in exclusive {
+            let group = group.iter().map(|name| program.formulas.label(name)).collect();
+            program.rules.exclusive.push(group);
+        }
+        let diagnostics = match check {
+            true => analysis::check(&program, &Budget::states(analysis::DEFAULT_STATES)),
+            false => program.diagnostics.clone(),
+        };
+        let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
+        (
+            is_sound.then(|| Plan(plan::Plan::from(&program))),
+            described(&program.sources, &diagnostics),
+        )
+    }))
+}
+
+impl Plan {
+    /// Its only spec.
+    pub fn task(&self) -> PyResult<&Task> {
+        match &self.0.tasks[..] {
+            [task] => Ok(task),
+            [] => Err(invalid("the source has no spec")),
+            [first, ..] => Err(invalid(format!(
+                "the plan has several specs; choose one, as in plan[{:?}]",
+                first.name
+            ))),
+        }
+    }
+}
+
+#[pymethods]
+impl Plan {
+    #[staticmethod]
+    fn from_json(text: &str) -> PyResult<Plan> {
+        plan::Plan::from_json(text)
+            .map(Plan)
+            .map_err(|error| invalid(format!("cannot use this plan: {error}")))
+    }
+
+    fn to_json(&self) -> String {
+        self.0.to_json(Vec::new())
+    }
+
+    fn names(&self) -> Vec<&str> {
+        self.0.tasks.iter().map(|task| task.name.as_str()).collect()
+    }
+
+    fn select(&self, name: &str) -> Plan {
+        let mut plan = self.0.clone();
+        plan.tasks.retain(|task| task.name == name);
+        Plan(plan)
+    }
+
+    fn world(&self) -> Option<&str> {
+        self.0.world.as_ref().map(|world| world.name.as_str())
+    }
+
+    /// The labels that the specs use.
+    fn labels(&self) -> Vec<&str> {
+        let formulas = &self.0.formulas;
+        let used = self.0.tasks.iter().flat_map(|task| formulas.labels_in(task.formula));
+        let used: std::collections::BTreeSet<_> = used.map(|label| formulas.name(label)).collect();
+        used.into_iter().collect()
+    }
+
+    fn formula(&self) -> PyResult<String> {
+        Ok(format!("{:.60000}", self.0.formulas.display(self.task()?.formula)))
+    }
+
+    fn route(&self) -> PyResult<String> {
+        let mut subgoals = self.0.subgoals(Budget::default());
+        let outline =
+            subgoals.outline_in(self.0.world.as_ref(), self.task()?.formula).map_err(invalid)?;
+        Ok(subgoals.words(
+            &outline.map_err(|reason| invalid(format!("there is no plan: {reason}")))?.route,
+        ))
+    }
+}

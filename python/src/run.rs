@@ -1,0 +1,262 @@
+//! Supervising a run, and refereeing it as an episode.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use ltlc_compiler::alphabet::{Cube, Letter};
+use ltlc_compiler::formula::Formulas;
+use ltlc_compiler::plan::{Costs, Goal, UniformCosts};
+use ltlc_supervisor::log::Vocabulary;
+use ltlc_supervisor::{Episode, Limits, Outcome, Referee, Subgoal, Summary, Supervisor, Tariff};
+use pyo3::prelude::*;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::plan::Plan;
+use crate::step::{History, letter};
+use crate::{invalid, to_json};
+
+/// All that a run was told, from which it can be lived through again.
+#[derive(Default, Serialize, Deserialize)]
+struct Record {
+    letters: History,
+    /// Every answer about a cost, in order.
+    answers: Vec<Option<f64>>,
+    /// The steps after which the route was chosen afresh, and those that the world cut off.
+    replans: Vec<u64>,
+    cut_offs: Vec<u64>,
+}
+
+/// Costs from the user's function, or else from the table, noted as they are given.
+struct Asking<'a, 'py> {
+    function: Option<&'a Bound<'py, PyAny>>,
+    tariff: &'a mut Tariff,
+    formulas: &'a Formulas,
+    answers: &'a mut Vec<Option<f64>>,
+    failure: Option<PyErr>,
+}
+
+fn goal_json(goal: &Goal, formulas: &Formulas) -> Value {
+    json!([
+        goal.reach.to_json(formulas),
+        goal.avoid.iter().map(|cube| cube.to_json(formulas)).collect::<Value>()
+    ])
+}
+
+impl Costs for Asking<'_, '_> {
+    fn cost(&mut self, after: Option<&Cube>, goal: &Goal) -> Option<f64> {
+        let cost = match self.function {
+            None => self.tariff.cost(after, goal),
+            Some(_) if self.failure.is_some() => UniformCosts.cost(after, goal),
+            Some(function) => {
+                let question = json!([
+                    after.map(|cube| cube.to_json(self.formulas)),
+                    goal_json(goal, self.formulas)
+                ]);
+                let answer = function
+                    .call1((question.to_string(),))
+                    .and_then(|cost| cost.extract::<Option<f64>>());
+                answer.unwrap_or_else(|error| {
+                    self.failure = Some(error);
+                    UniformCosts.cost(after, goal)
+                })
+            }
+        };
+        self.answers.push(cost.filter(|cost| cost.is_finite()));
+        cost
+    }
+}
+
+/// The answers that were given before.
+struct Replaying(VecDeque<Option<f64>>);
+
+impl Costs for Replaying {
+    fn cost(&mut self, _: Option<&Cube>, _: &Goal) -> Option<f64> {
+        self.0.pop_front().flatten()
+    }
+}
+
+/// One run of one spec.
+#[pyclass]
+pub struct Run {
+    pub(crate) plan: Py<Plan>,
+    vocabulary: Vocabulary,
+    fresh: Arc<(Supervisor, Referee)>,
+    pub(crate) supervisor: Supervisor,
+    referee: Referee,
+    tariff: Tariff,
+    record: Record,
+    outcome: Option<Outcome>,
+    /// What the last step left: when any of it changes, Python's copies are out of date.
+    shown: Option<(Subgoal, Option<usize>, u64)>,
+}
+
+impl Run {
+    fn advance(
+        supervisor: &mut Supervisor,
+        letter: &Letter,
+        replan: bool,
+        costs: &mut dyn Costs,
+    ) -> PyResult<()> {
+        supervisor.observe_with_care(letter, costs).map_err(invalid)?;
+        if replan && supervisor.steps() > 0 {
+            supervisor.replan(costs).map_err(invalid)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+#[pymethods]
+impl Run {
+    #[new]
+    fn new(
+        plan: Py<Plan>,
+        laps: u64,
+        hold: u64,
+        max_steps: Option<u64>,
+        keep_going: bool,
+    ) -> PyResult<Run> {
+        if laps == 0 || hold == 0 || keep_going && max_steps.is_none() {
+            return Err(invalid(
+                "laps and hold must be at least 1, and keep_going needs max_steps",
+            ));
+        }
+        let source = plan.get();
+        let supervisor = Supervisor::new(&source.0, source.task()?)
+            .map_err(|why| invalid(format!("there is no plan: {why}")))?;
+        let referee = Referee::new(Limits { laps, hold, max_steps, keep_going });
+        Ok(Run {
+            vocabulary: Vocabulary::new(&source.0, false),
+            plan,
+            fresh: Arc::new((supervisor.clone(), referee.clone())),
+            supervisor,
+            referee,
+            tariff: Tariff::default(),
+            record: Record::default(),
+            outcome: None,
+            shown: None,
+        })
+    }
+
+    fn reset(&mut self) {
+        (self.supervisor, self.referee) = (*self.fresh).clone();
+        (self.record, self.outcome, self.shown) = (Record::default(), None, None);
+    }
+
+    /// Reads a step. `prices` is the JSON of its costs and its costs between labels, and `cost`
+    /// answers the JSON of a question about one. Returns whether the subgoal or what is left of the
+    /// spec has changed, the outcome if there is one, and the laps.
+    fn step(
+        &mut self,
+        labels: &Bound<PyAny>,
+        is_cut_off: bool,
+        prices: Option<&str>,
+        cost: Option<&Bound<PyAny>>,
+    ) -> PyResult<(bool, Option<&'static str>, u64)> {
+        let letter = letter(&mut self.vocabulary, labels)?;
+        let mut replan = false;
+        if let Some(prices) = prices {
+            let (costs, between) = serde_json::from_str(prices)
+                .map_err(|_| invalid("a cost is a finite number, or None"))?;
+            if let Some(tariff) =
+                self.tariff.revised(costs, between, &mut self.vocabulary).map_err(invalid)?
+            {
+                (replan, self.tariff) = (tariff.is_news_to(&self.tariff), tariff);
+            }
+        }
+        let Run { supervisor, record, tariff, .. } = self;
+        let formulas = &self.plan.get().0.formulas;
+        let mut costs = Asking {
+            function: cost,
+            tariff,
+            formulas,
+            answers: &mut record.answers,
+            failure: None,
+        };
+        record.letters.push(&letter);
+        Run::advance(supervisor, &letter, replan, &mut costs)?;
+        let failure = costs.failure;
+        record.replans.extend(replan.then_some(supervisor.steps()));
+        record.cut_offs.extend(is_cut_off.then_some(supervisor.steps()));
+        self.outcome = self.outcome.or_else(|| self.referee.assess(supervisor, is_cut_off));
+
+        let now = (supervisor.subgoal(), supervisor.subgoals_left(), supervisor.judge().changes());
+        let is_news = self
+            .shown
+            .as_ref()
+            .is_none_or(|(subgoal, left, changes)| (subgoal, *left, *changes) != now);
+        if let Some(error) = failure {
+            self.shown = None;
+            return Err(error);
+        } else if is_news {
+            self.shown = Some((now.0.clone(), now.1, now.2));
+        }
+        Ok((is_news, self.outcome(), self.supervisor.laps()))
+    }
+
+    fn subgoal(&self) -> String {
+        let (subgoal, formulas) = (self.supervisor.subgoal(), &self.plan.get().0.formulas);
+        to_json(json!({
+            "mode": subgoal.mode,
+            "goal": goal_json(&subgoal.goal, formulas),
+            "stay": subgoal.stay,
+            "ahead": subgoal.ahead.iter().map(|goal| goal_json(goal, formulas)).collect::<Value>(),
+            "until": subgoal.until.iter().map(|cube| cube.to_json(formulas)).collect::<Value>(),
+        }))
+    }
+
+    fn verdict(&self) -> &'static str {
+        self.supervisor.verdict().name()
+    }
+
+    fn outcome(&self) -> Option<&'static str> {
+        self.outcome.map(Outcome::name)
+    }
+
+    fn laps(&self) -> u64 {
+        self.supervisor.laps()
+    }
+
+    fn doubt(&self) -> Option<String> {
+        self.vocabulary.misspelling()
+    }
+
+    fn episode(&self, number: u64) -> Option<String> {
+        Some(to_json(self.referee.episode(number, self.outcome?, &self.supervisor)))
+    }
+
+    fn history(&self) -> String {
+        to_json((&self.record, &self.tariff))
+    }
+
+    fn replay(&mut self, history: &str) -> PyResult<()> {
+        (self.record, self.tariff) = serde_json::from_str(history).map_err(invalid)?;
+        let mut costs = Replaying(self.record.answers.iter().copied().collect());
+        for (step, letter) in (0..).zip(self.record.letters.letters()) {
+            Run::advance(
+                &mut self.supervisor,
+                &letter,
+                self.record.replans.binary_search(&step).is_ok(),
+                &mut costs,
+            )?;
+            let is_cut_off = self.record.cut_offs.contains(&step);
+            self.outcome =
+                self.outcome.or_else(|| self.referee.assess(&self.supervisor, is_cut_off));
+        }
+        Ok(())
+    }
+}
+
+/// The figures of `ltlc exec --json` for episodes given as JSON.
+#[pyfunction]
+pub fn summarise(spec: &str, episodes: Vec<String>, seconds: f64) -> PyResult<String> {
+    let episodes =
+        episodes.iter().map(|json| serde_json::from_str(json)).collect::<Result<Vec<Episode>, _>>();
+    Ok(to_json(Summary::new(
+        spec,
+        &episodes.map_err(invalid)?,
+        Duration::try_from_secs_f64(seconds).map_err(invalid)?,
+    )))
+}

@@ -1,0 +1,94 @@
+"""The package without Gymnasium."""
+
+import pickle
+import subprocess
+import sys
+import xml.etree.ElementTree as xml
+
+import pytest
+
+import ltlc
+
+PLACES = [["a", "b", "c"]]
+
+
+def copy(thing):
+    return pickle.loads(pickle.dumps(thing))
+
+
+def test_importing_needs_nothing_else():
+    code = "import sys, ltlc; print({'numpy', 'gymnasium', 'torch'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_string_a_file_and_a_plan_compile_alike(tmp_path):
+    text = 'env "zones"; spec one = F red; spec two = !red U white;'
+    (tmp_path / "task.ltl").write_text(text)
+    subprocess.run(["ltlc", "compile"], cwd=tmp_path, check=True)
+    for source in [text, tmp_path / "task.ltl", str(tmp_path / "task.plan.json")]:
+        plan = copy(ltlc.compile(source))
+        assert (plan.names, plan.world, plan.labels) == (["one", "two"], "zones", ["red", "white"])
+        assert [spec.route for spec in plan] == ["reach red", "reach white avoiding red"]
+    with pytest.raises(ValueError, match="several specs"):
+        ltlc.Supervisor(text)
+
+
+def test_errors_carry_their_diagnostic():
+    with pytest.raises(ltlc.CompileError, match="yellow") as caught:
+        ltlc.compile("F red & F yelow", env="zones")
+    found = copy(caught.value).diagnostic
+    assert (found.code, found.line, found.column) == ("unknown-name", 1, 11)
+    with pytest.raises(ltlc.CompileError, match="unsatisfiable"):
+        ltlc.compile("F (a & b)", exclusive=PLACES)
+    with pytest.warns(match="no-plan"), pytest.raises(ValueError, match="fixed step"):
+        ltlc.Supervisor(ltlc.compile("F (a & X b)", exclusive=PLACES))
+
+
+def test_an_automaton_steps_and_draws_itself():
+    automaton = copy(ltlc.compile("!b U a").automaton())
+    [done] = automaton.step(0, {"a"})
+    assert (automaton.step(0, []), automaton.step(0, ["b"])) == ([0], [])
+    assert automaton.accepting == {done} and len(automaton.states) == 2
+    assert ltlc.Edge(0, done, [{"a": True}], False, False) in automaton.edges
+    assert xml.fromstring(automaton._repr_svg_()).tag.endswith("svg")
+    with pytest.raises(TypeError, match="collection"):
+        automaton.step(0, "a")
+
+
+def test_automata_for_learning():
+    ldba = ltlc.compile("F G a").automaton("ldba", acceptance="edge", epsilon=True)
+    [jump] = [edge for edge in ldba.edges_from(0) if edge.jump]
+    assert [edge.accepting for edge in ldba.edges_from(jump.target, ["a"])] == [True]
+    dfa = ltlc.compile("G F a").automaton("dfa")
+    assert [dfa.step(0, labels)[0] in dfa.accepting for labels in (["a"], [])] == [True, False]
+
+
+def test_a_monitor_reads_fields_and_survives_pickling():
+    source = "atom dock; input low = battery < 20; spec s = G (low -> F dock);"
+    monitor = ltlc.Monitor(source, finite=True)
+    assert [monitor.step({"battery": level, "dock": False}) for level in (50, 10)] == ["open"] * 2
+    monitor = copy(monitor)
+    assert (monitor.report()["verdict"], monitor.report()["pending"][0]["since"]) == ("violated", 1)
+    monitor.step({"battery": 10, "dock": True})
+    assert monitor.report()["verdict"] == "satisfied"
+    with pytest.raises(ValueError, match="`battery` is missing"):
+        monitor.step(["dock"])
+
+
+def test_costs_or_values_choose_the_route_and_a_copy_keeps_it():
+    plan = ltlc.compile("F a & F b & F c", exclusive=PLACES)
+    worth = {"a": 0.2, "b": 0.5, "c": 0.9, None: 1}
+    for hint in [{"costs": {"a": 3, "b": 2, "c": 1}}, {"value": lambda goal: worth[goal.target]}]:
+        supervisor = ltlc.Supervisor(plan)
+        first = supervisor.step([], **hint)
+        assert (first.mode, first.reach, len(first.ahead)) == ("reach", {"c": True}, 2)
+        twin = copy(supervisor)
+        assert twin.step([]) == first
+        assert twin.step(["c"], **hint).target == "b"
+        assert [twin.step([label]).mode for label in "ba"] == ["reach", "done"]
+        assert (twin.outcome, supervisor.outcome) == ("success", None)
+
+
+def test_an_error_in_the_value_function_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        ltlc.Supervisor("F (a | b)").step([], value=lambda goal: 1 / 0)
