@@ -57,9 +57,13 @@ pub struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    fn has_stopped(&self) -> bool {
+        self.errors.len() > limits::ERRORS || self.tree.exprs.len() > limits::TOTAL_NODES
+    }
+
     fn list(&mut self) {
         for (number, bytes) in (1..).zip(split::lines(self.text)) {
-            if self.errors.len() <= limits::ERRORS {
+            if !self.has_stopped() {
                 self.formula(number, bytes, false);
             }
         }
@@ -83,7 +87,7 @@ impl Builder<'_> {
         let all = tokens(self.file, self.text, 0..self.text.len());
         let mut tokens = split::significant(all, &mut self.tree.comments);
         let mut rest = &mut tokens[..];
-        while !rest.is_empty() && self.errors.len() <= limits::ERRORS {
+        while !rest.is_empty() && !self.has_stopped() {
             let declaration;
             (declaration, rest) = rest.split_at_mut(split::declaration_length(rest, self.text));
             self.declaration(declaration);
@@ -134,6 +138,9 @@ impl Builder<'_> {
             self.tree.exprs.truncate(first_expr);
             self.salvage(tokens, span)
         });
+        if self.tree.exprs.len() > limits::TOTAL_NODES {
+            self.errors.push(limits::too_many_nodes_in_all(span));
+        }
         let is_broken = self.errors.len() > earlier_errors;
         self.tree.items.push(Item {
             kind,
