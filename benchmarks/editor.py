@@ -40,9 +40,7 @@ class Server:
             "version": 0,
             "text": "".join(lines),
         }
-        self.send(
-            {"method": "textDocument/didOpen", "params": {"textDocument": document}}
-        )
+        self.send({"method": "textDocument/didOpen", "params": {"textDocument": document}})
         self.wait(lambda message: message.get("params", {}).get("version") == 0)
 
     def send(self, message: Message) -> None:

@@ -14,6 +14,9 @@ use crate::{Rejected, input, is_closed_pipe, output};
 
 /// Report the errors in files, and the specs that may not mean what was intended
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ltlc check task.ltl
+  ltlc check --env ant16 -f 'F (room(0,1) & room(2,2))'")]
 pub struct Arguments {
     /// The files, or `-` for standard input [default: the folder's only .ltl file]
     #[arg(id = "input", value_name = "FILE")]

@@ -19,6 +19,9 @@ const LONGEST_FORMULA: usize = 10_000;
 
 /// Say what a spec means: in English, fully bracketed, by example, and as a plan
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ltlc explain task.ltl --spec patrol
+  ltlc explain -f 'G F (a & F b)' --against 'G F a & G F b'")]
 pub struct Arguments {
     /// The file [default: the folder's only .ltl file]
     #[arg(id = "input", value_name = "FILE")]

@@ -11,6 +11,9 @@ use crate::{Rejected, input, output};
 
 /// Rewrite files in the standard layout, with their comments kept
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ltlc fmt task.ltl
+  echo '[]<>a' | ltlc fmt -")]
 pub struct Arguments {
     /// The files, or `-` to filter standard input [default: the folder's only .ltl file]
     #[arg(value_name = "FILE")]

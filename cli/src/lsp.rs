@@ -7,6 +7,8 @@ use crate::{Rejected, input};
 
 /// Run the language server, on standard input and output
 #[derive(clap::Args)]
+#[command(after_help = "Example, for Neovim:
+  vim.lsp.config('ltlc', { cmd = { 'ltlc', 'lsp' }, filetypes = { 'ltl' } })")]
 pub struct Arguments {
     /// Some editors pass this; there is no other transport
     #[arg(long, hide = true)]

@@ -2,6 +2,7 @@
 
 mod check;
 mod compile;
+mod completions;
 mod env;
 mod exec;
 mod explain;
@@ -42,6 +43,7 @@ enum Command {
     Fmt(fmt::Arguments),
     Lsp(lsp::Arguments),
     Translate(translate::Arguments),
+    Completions(completions::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -57,6 +59,7 @@ fn main() -> ExitCode {
         Command::Fmt(arguments) => fmt::run(arguments),
         Command::Lsp(arguments) => lsp::run(arguments),
         Command::Translate(arguments) => translate::run(arguments),
+        Command::Completions(arguments) => completions::run(arguments),
     };
     exit_status(result)
 }

@@ -24,6 +24,9 @@ const BATCH: usize = 64;
 /// Translate formulas to automata, with no analysis
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("input").required(true).args(["formula", "file"]))]
+#[command(after_help = "Examples:
+  ltlc translate -f 'G F a & G F b'
+  ltlc translate -F formulas.ltl --exclusive a,b,c --emit dot")]
 pub struct Arguments {
     /// One formula
     #[arg(short, long, allow_hyphen_values = true)]

@@ -125,3 +125,17 @@ fn the_examples_are_clean_and_in_the_standard_layout() {
         assert_eq!(outcome.status, 0, "{}{}", outcome.out, outcome.err);
     }
 }
+
+#[test]
+fn every_subcommand_has_an_example_and_completes() {
+    let folder = Folder::with(&[]);
+    let help = folder.run("ltlc --help").out;
+    let rows = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|row| !row.is_empty());
+    let names = rows.filter_map(|row| row.strip_prefix("  ")?.split(' ').next());
+    for name in names.filter(|name| !["", "help"].contains(name)) {
+        assert!(folder.run(&format!("ltlc {name} --help")).out.contains("Example"), "{name}");
+    }
+    let complete = "source <(ltlc completions bash); COMP_WORDS=(ltlc check --de); COMP_CWORD=2; \
+                    _ltlc ltlc --de check; echo $COMPREPLY";
+    assert_eq!(folder.run(&format!("bash -c '{complete}'")).out, "--deny-warnings\n");
+}
