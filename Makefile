@@ -7,7 +7,7 @@ WHEELS = torch==2.16.0 mujoco==3.17.0
 NATIVE = .venv/native/ready
 LTLC = target/release/ltlc
 
-.PHONY: demo build test lint native vsix
+.PHONY: demo build test test-python lint native vsix
 
 demo: build
 	mkdir -p out
@@ -16,15 +16,29 @@ demo: build
 
 build: native
 	cargo build --release --workspace --locked
+	cp target/release/libltlc_native.so python/ltlc/_native.abi3.so
 
 # The end-to-end tests run the simulator, and so run the release build.
 test: build
 	cargo test --locked
 	cargo test --release --workspace --locked --test end_to_end
 
+# The Python package and its examples, with the newest Gymnasium and with the oldest.
+test-python: export PYTHONPATH = $(CURDIR)/python
+test-python: export PATH := $(CURDIR)/target/release:$(PATH)
+test-python: build
+	.venv/bin/pip install --quiet $(WHEELS) pytest gymnasium gymnasium-robotics stable-baselines3 'dask[distributed]'
+	.venv/bin/pytest --quiet python/tests
+	.venv/bin/pip install --quiet --upgrade --no-deps --target target/old-gymnasium gymnasium==0.28.1
+	PYTHONPATH=python:target/old-gymnasium .venv/bin/pytest --quiet python/tests/test_gymnasium.py
+
 lint: native
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
+	.venv/bin/pip install --quiet ruff mypy gymnasium setuptools types-setuptools
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy python/ltlc examples benchmarks setup.py
 
 native: $(NATIVE)
 

@@ -90,10 +90,14 @@ def ant_random(bench: Bench) -> None:
     rows = []
     for kind, draw in kinds.items():
         for start in ("room(0,0)", "random"):
-            source = "\n".join(draw() for _ in range(50))
-            specs = bench.run(source, 2, "--env", "ant16_open", "--start", start)
+            specs = []
+            # Specs of one run share their starts, so each few get episodes of their own.
+            for first in range(0, 100, 5):
+                source = "\n".join(draw() for _ in range(5))
+                where = ["--env", "ant16_open", "--start", start, "--first-episode", str(first)]
+                specs += bench.run(source, 1, *where, "--jobs", "1")
             rows.append(pooled(f"{kind}, from {start}", specs))
-    table("Ant, 50 random tasks a row", rows)
+    table("Ant, a random task for each episode", rows)
 
 
 def permuted(source: str, colours: list[str]) -> str:
@@ -102,10 +106,10 @@ def permuted(source: str, colours: list[str]) -> str:
     return re.sub("|".join(colours), lambda match: following[match[0]], source)
 
 
-def zone_tables(bench: Bench, title: str, turn: bool, *options: str) -> None:
+def zone_tables(bench: Bench, title: str, turn: bool) -> None:
     def run(name: str, colours: str, episodes: int, *limits: str) -> list[Figures]:
         source = permuted(tasks(name), colours.split()) if turn else tasks(name)
-        return bench.run(source, episodes, *limits, *options)
+        return bench.run(source, episodes, *limits)
 
     wide, narrow = "blue green magenta yellow", "black white red yellow"
     finite = run("zones_wide", wide, 1000, "--max-steps", "1000")
@@ -116,8 +120,20 @@ def zone_tables(bench: Bench, title: str, turn: bool, *options: str) -> None:
     overlap = 'env "zones_overlap"; spec both = F (black & red); spec one = F (black & !red);'
     overlap = permuted(overlap, ["black", "red"]) if turn else overlap
     poster = run("zones", narrow, 500, "--max-steps", "3000")
-    overlapping = bench.run(overlap, 1000, "--max-steps", "3000", *options)
+    overlapping = bench.run(overlap, 1000, "--max-steps", "3000")
     table(f"`zones` and `zones_overlap`{title}", poster + overlapping)
+
+
+def rule(bench: Bench) -> None:
+    """The published method, at its own threshold and at one that suits our faster picker."""
+    rows = []
+    for sigma in ("0.85", "0.94"):
+        options = ["--avoid", "rule", "--sigma", sigma, "--max-steps"]
+        wide = bench.run(tasks("zones_wide"), 200, *options, "1000")
+        poster = bench.run(tasks("zones"), 50, *options, "3000")
+        groups = {"z1 to z6": wide[:6], "nested": wide[6:], "the six tasks of `zones`": poster}
+        rows += [pooled(f"{name}, σ = {sigma}", specs) for name, specs in groups.items()]
+    table("The published rule", rows)
 
 
 def throughput(bench: Bench) -> None:
@@ -145,7 +161,7 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "ant-avoid": ant_avoid,
     "zones": lambda bench: zone_tables(bench, "", False),
     "zones-permuted": lambda bench: zone_tables(bench, ", colours permuted", True),
-    "zones-rule": lambda bench: zone_tables(bench, ", published rule", False, "--avoid", "rule"),
+    "zones-rule": rule,
     "throughput": throughput,
 }
 

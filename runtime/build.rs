@@ -1,10 +1,13 @@
-//! Lets the programs of this crate find libtorch and MuJoCo with no environment variable set.
+//! Lets the programs of this crate find libtorch and MuJoCo with no environment variable set: where
+//! they are now or, for a package that is installed elsewhere, where `LTLC_RPATH` says.
 
 fn main() {
-    for (variable, below) in [("LIBTORCH", "/lib"), ("MUJOCO_DYNAMIC_LINK_DIR", "")] {
+    let read = |variable: &str| {
         println!("cargo::rerun-if-env-changed={variable}");
-        if let Ok(folder) = std::env::var(variable) {
-            println!("cargo::rustc-link-arg=-Wl,-rpath,{folder}{below}");
-        }
+        std::env::var(variable).ok()
+    };
+    let here = || Some(format!("{}/lib:{}", read("LIBTORCH")?, read("MUJOCO_DYNAMIC_LINK_DIR")?));
+    if let Some(folders) = read("LTLC_RPATH").or_else(here) {
+        println!("cargo::rustc-link-arg=-Wl,-rpath,{folders}");
     }
 }

@@ -14,12 +14,12 @@ use ltlc_compiler::plan::Goal;
 use super::map::{CELL, MARGIN, Map, middle};
 
 /// Nearer than this to the unknown or the forbidden, a metre counts for more.
-const WARY: f32 = 1.75;
-const WALL_TOLL: f32 = 2.0;
-const HAZARD_TOLL: f32 = 4.0;
+const WARY: f32 = 2.0;
+const WALL_TOLL: f32 = 5.0;
+const HAZARD_TOLL: f32 = 3.0;
 /// The ant aims this far into a goal, and walks up to `DEPTH_WORTH` metres for each metre of it.
 const DEPTH: f32 = 1.5;
-const DEPTH_WORTH: f32 = 12.0;
+const DEPTH_WORTH: f32 = 20.0;
 
 fn offsets(reach: i32) -> impl Iterator<Item = IVec2> {
     (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| IVec2::new(x, y)))
