@@ -14,7 +14,8 @@ network.load_state_dict(torch.load(sys.argv[1], weights_only=True))
 
 def nearest(observation: np.ndarray, cubes: list[dict[str, bool]]) -> np.ndarray:
     colours = [colour for cube in cubes for colour, holds in cube.items() if holds]
-    return np.array([np.zeros(16), *(observation[LIDAR[c] :][:16] for c in colours)]).max(axis=0)
+    scans = [np.zeros(16), *(observation[LIDAR[c] :][:16] for c in colours)]
+    return np.asarray(np.max(scans, axis=0))
 
 
 def act(observation: np.ndarray, subgoal: ltlc.Subgoal) -> list[float]:

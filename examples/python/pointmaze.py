@@ -32,7 +32,7 @@ model = SAC(
 
 def act(observation: dict[str, np.ndarray], subgoal: ltlc.Subgoal) -> np.ndarray:
     goal = np.array(PLACES[subgoal.target]) if subgoal.target else observation["achieved_goal"]
-    return model.predict({**observation, "desired_goal": goal}, deterministic=True)[0]
+    return np.asarray(model.predict({**observation, "desired_goal": goal}, deterministic=True)[0])
 
 
 def value(observation: dict[str, np.ndarray], goal: ltlc.Goal) -> float:

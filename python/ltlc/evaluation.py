@@ -83,10 +83,8 @@ def evaluate(
         results = [run(env, number) for number in range(first_episode, first_episode + episodes)]
         if doubt := supervisor._native.doubt():
             warnings.warn(doubt, stacklevel=3)
-        figures: dict[str, Any]
-        figures = json.loads(
-            _native.summarise(plan.names[0], results, time.perf_counter() - started)
-        )
+        seconds = time.perf_counter() - started
+        figures: dict[str, Any] = json.loads(_native.summarise(plan.names[0], results, seconds))
         return figures
 
     if not is_named:

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -35,3 +36,10 @@ def test_a_cluster_gives_the_totals_of_one_exec():
     [spread] = map(json.loads, run("cluster.py", source, 60))
     whole = json.loads(subprocess.check_output(["ltlc", "exec", source, "--episodes=60", "--json"]))
     assert spread.items() <= whole.items() and spread["episodes"] == 60
+
+
+def test_the_manual_runs():
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S)
+    assert len(blocks) == 3
+    for block in blocks:
+        subprocess.run([sys.executable, "-c", block], check=True)

@@ -7,6 +7,7 @@ mod folder;
 mod maze;
 mod outputs;
 mod physics;
+mod stored;
 mod training;
 mod zones;
 
