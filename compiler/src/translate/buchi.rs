@@ -89,7 +89,7 @@ fn state_based(
 
 /// Subsets and negations can be far larger than the automaton in hand, so the work on them is kept
 /// in proportion to it.
-fn allowance(automaton: &Automaton) -> u64 {
+pub(super) fn allowance(automaton: &Automaton) -> u64 {
     (100_000 + 5_000 * automaton.edge_count() as u64).min(ALLOWANCE / 2)
 }
 
@@ -102,9 +102,8 @@ fn improve_by_negation(
     weak: Option<Automaton>,
 ) -> Result<Automaton, OverBudget> {
     let improved = explorer.attempt(allowance(&buchi), |explorer| {
-        let negation = explorer.automaton(!formula)?;
+        let complement = complement(explorer, formula)?;
         let alphabet = explorer.alphabet();
-        let complement = Complement::new(&reduce_forward(&trim(negation, alphabet)?, alphabet)?);
         match weak {
             Some(weak) if complement.is_avoided_by(&weak, alphabet)? => Ok(weak),
             _ => complement.merge_states(&buchi, alphabet),
@@ -114,6 +113,16 @@ fn improve_by_negation(
         Some(improved) if improved != buchi => shrink(improved, explorer.alphabet()),
         _ => Ok(buchi),
     }
+}
+
+/// The runs that break a formula.
+pub(super) fn complement(
+    explorer: &mut Explorer,
+    formula: FormulaId,
+) -> Result<Complement, OverBudget> {
+    let negation = explorer.automaton(!formula)?;
+    let alphabet = explorer.alphabet();
+    Ok(Complement::new(&reduce_forward(&trim(negation, alphabet)?, alphabet)?))
 }
 
 /// Reduces by each kind of simulation. A second round would gain next to nothing.

@@ -1,9 +1,9 @@
 //! The passes that make a limit-deterministic automaton, in order.
 
-use super::buchi::{generalized, shrink};
+use super::buchi::{allowance, complement, generalized, shrink};
 use super::{Acceptance, Options};
 use crate::automaton::Automaton;
-use crate::budget::OverBudget;
+use crate::budget::{Attempt, OverBudget};
 use crate::determinize::{
     fold_jumps, limit_deterministic, minimize, minimize_weak, weak_deterministic,
 };
@@ -30,14 +30,30 @@ pub(super) fn translate(
     let mut automaton = degeneralize(general.clone(), alphabet)?;
     if automaton.is_deterministic(alphabet) {
         automaton = minimize(automaton, alphabet)?;
+    } else if let Some(weak) = hidden_obligation(explorer, formula, &general)? {
+        return Ok(weak);
     } else {
-        automaton = limit_deterministic(&general, alphabet)?;
+        automaton = limit_deterministic(&general, explorer.alphabet())?;
         if !options.epsilon {
-            automaton = fold_jumps(&automaton, alphabet)?;
+            automaton = fold_jumps(&automaton, explorer.alphabet())?;
         }
     }
     match options.acceptance {
-        Acceptance::State => accept_on_states(automaton, alphabet),
+        Acceptance::State => accept_on_states(automaton, explorer.alphabet()),
         Acceptance::Edge => Ok(automaton),
     }
+}
+
+/// The weak deterministic automaton of a formula that is an obligation without looking like one.
+fn hidden_obligation(
+    explorer: &mut Explorer,
+    formula: FormulaId,
+    general: &Automaton,
+) -> Result<Option<Automaton>, OverBudget> {
+    let found = explorer.attempt(allowance(general), |explorer| {
+        let weak = weak_deterministic(general, usize::MAX, explorer.alphabet())?;
+        let is_right = complement(explorer, formula)?.is_avoided_by(&weak, explorer.alphabet())?;
+        Ok(is_right.then_some(weak))
+    })?;
+    Ok(found.flatten())
 }

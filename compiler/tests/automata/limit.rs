@@ -68,6 +68,7 @@ fn safety_rules_finite_tasks_and_patrols_need_no_jump() {
         "G (a -> X b | X X c)",
         "!b U (a & (!d U c))",
         "F (a & X b) | G c",
+        "X G a | F ((F c -> a) M (a U c))",
         "G F a & G F b & G F c & G F d & G F e & G !w",
         "G F (a & X F (b & X F c))",
         "G F (a & X b) & G F (c & X X d)",
