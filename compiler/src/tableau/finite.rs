@@ -35,8 +35,8 @@ impl Progress {
         self.unmet.is_empty()
     }
 
-    /// The fewest formulas that need more steps than the trace has had; `false` if no more steps
-    /// can help.
+    /// The fewest formulas that need more steps than the trace has had; `false` if the trace has
+    /// already broken it.
     pub fn unmet(&self) -> &[FormulaId] {
         &self.unmet
     }
@@ -58,6 +58,12 @@ impl FiniteTableau {
     /// The progress of the trace with no step, which satisfies nothing.
     pub fn start(&mut self, formula: FormulaId) -> Result<Progress, OverBudget> {
         Ok(Progress { states: vec![self.tableau.state_of(&[formula])?], unmet: vec![formula] })
+    }
+
+    /// Whether the trace satisfies the formula now, or can with more letters. The search is cached.
+    pub fn can_succeed(&mut self, progress: &Progress) -> Result<bool, OverBudget> {
+        let can = |found: bool, &state| Ok(found || self.tableau.is_live(state)?);
+        progress.states.iter().try_fold(progress.is_satisfied(), can)
     }
 
     /// The progress after one more letter, which must obey the rules.

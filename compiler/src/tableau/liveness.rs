@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::letters::{BestLetters, Turns};
 use super::terms::Term;
+use super::unfolding::Mode;
 use super::{StateId, Tableau};
 use crate::alphabet::Letter;
 use crate::budget::OverBudget;
@@ -122,12 +123,17 @@ impl Tableau {
                 let (letter, postponed) = (visit.letter.clone(), term.postponed.clone());
                 found.moves.push(Move { source: visit.state, letter, target, postponed });
             }
+            // A finite trace succeeds by ending, and no cycle pays what it owes.
+            let is_finite = self.unfolding.mode == Mode::Finite;
+            let may_end = is_finite && term.postponed.is_empty();
+            let owed = if is_finite { IdSet::single(0) } else { term.postponed };
             let accepted = match (self.states[target.index()].live, search.position.get(&target)) {
+                _ if may_end => Some(search.open.len()),
                 (Some(false), _) => None,
                 (Some(true), _) if aim != Aim::Witness => Some(search.open.len()),
-                (_, Some(&position)) => search.close_cycle(position, term.postponed),
+                (_, Some(&position)) => search.close_cycle(position, owed),
                 (_, None) => {
-                    self.enter(&mut search, target, term.postponed);
+                    self.enter(&mut search, target, owed);
                     None
                 }
             };

@@ -53,6 +53,36 @@ fn every_prefix_of_a_trace_gets_the_verdict_of_its_formula() {
 }
 
 #[test]
+fn a_trace_can_succeed_until_it_reaches_the_sink() {
+    for seed in 0..300 {
+        let mut case = Case::new(seed);
+        let parts = [case.formula(5), case.formula(6)];
+        let (formula, trace) = (case.formulas.and(parts), case.trace(4));
+        let Case { formulas, rules, .. } = &case;
+        let dfa = translate(formulas, formula, rules, &options(Acceptance::State)).unwrap();
+        let mut tableau = FiniteTableau::new(formulas.clone(), rules, Budget::default());
+        let (mut progress, mut state) = (tableau.start(formula).unwrap(), 0);
+        for (letter, its_letter) in trace.iter().zip(relabel(&trace, formulas, &dfa)) {
+            progress = tableau.step(&progress, letter).unwrap();
+            let mut edges = dfa.automaton.edges(state).iter();
+            state =
+                edges.find(|edge| dfa.alphabet.contains(edge.guard, &its_letter)).unwrap().target;
+            let is_sink = dfa
+                .automaton
+                .edges(state)
+                .iter()
+                .all(|edge| edge.target == state && !edge.is_accepting());
+            assert_eq!(
+                tableau.can_succeed(&progress),
+                Ok(!is_sink),
+                "{}",
+                formulas.display(formula)
+            );
+        }
+    }
+}
+
+#[test]
 fn the_automata_are_minimal() {
     for (text, on_states, on_edges) in [
         ("false", 1, 1),
