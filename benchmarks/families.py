@@ -22,9 +22,7 @@ FAMILIES: dict[str, Callable[[int], str]] = {
     "reach-avoid": lambda n: nest(n, lambda i, rest: f"(!b{i} U (a{i}{rest}))"),
     "choice": lambda n: nest(n, lambda i, rest: f"F ((a{i} | b{i}){rest})"),
     "patrol": lambda n: each(n, lambda i: f"G F a{i}"),
-    "ordered patrol": lambda n: nest(
-        n, lambda i, rest: f"{'X' if i > 1 else 'G'} F (a{i}{rest})"
-    ),
+    "ordered patrol": lambda n: nest(n, lambda i, rest: f"{'X' if i > 1 else 'G'} F (a{i}{rest})"),
     "cover": lambda n: each(n, lambda i: f"F a{i}"),
     "response": lambda n: each(n, lambda i: f"G (r{i} -> F g{i})"),
 }

@@ -63,9 +63,7 @@ class Run:
 def measure(command: list[str], formulas: str | Path, runs: int) -> Run:
     """Runs a translator on some formulas, or on a file."""
     with tempfile.TemporaryDirectory() as folder:
-        source, output, errors = (
-            Path(folder, name) for name in ("in.ltl", "out.hoa", "errors")
-        )
+        source, output, errors = (Path(folder, name) for name in ("in.ltl", "out.hoa", "errors"))
         if isinstance(formulas, Path):
             source = formulas
         else:
@@ -73,22 +71,16 @@ def measure(command: list[str], formulas: str | Path, runs: int) -> Run:
         usages = []
         for _ in range(runs):
             with output.open("w") as out, errors.open("w") as err:
-                process = subprocess.Popen(
-                    [*command, "-F", source], stdout=out, stderr=err
-                )
+                process = subprocess.Popen([*command, "-F", source], stdout=out, stderr=err)
                 usages.append(os.wait4(process.pid, 0)[2])
         with output.open() as lines:
-            states = [
-                int(line.split()[1]) for line in lines if line.startswith("States:")
-            ]
+            states = [int(line.split()[1]) for line in lines if line.startswith("States:")]
         seconds = min(usage.ru_utime + usage.ru_stime for usage in usages)
         return Run(seconds, usages[0].ru_maxrss // 1024, states, errors.read_text())
 
 
 def ltlc(formulas: str | Path, *flags: str) -> Run:
-    run = measure(
-        [options.ltlc, "translate", "--jobs", "1", *flags], formulas, 3 * options.runs
-    )
+    run = measure([options.ltlc, "translate", "--jobs", "1", *flags], formulas, 3 * options.runs)
     assert not run.errors, run.errors
     return run
 
@@ -101,9 +93,7 @@ def spot(command: str, formulas: str) -> Run:
 
 def generate(command: str) -> str:
     formulas = subprocess.check_output(command.split(), text=True)
-    return subprocess.check_output(
-        ["ltlfilt", "--relabel=pnn"], input=formulas, text=True
-    )
+    return subprocess.check_output(["ltlfilt", "--relabel=pnn"], input=formulas, text=True)
 
 
 def table(title: str, heading: list[str], rows: Iterable[Row]) -> None:
@@ -159,9 +149,7 @@ def families() -> None:
                 formula, wide = (FAMILIES[name](size) for size in (n, 64))
                 if suffix:
                     formula, wide = with_safety_rule(formula), with_safety_rule(wide)
-                cells = compared(
-                    ltlc(formula), spot("ltl2tgba -B --low --any", formula), factor
-                )
+                cells = compared(ltlc(formula), spot("ltl2tgba -B --low --any", formula), factor)
                 yield [name + suffix, n, *cells, ltlc(wide) if n == 18 else ""]
 
     heading = ["family", "n", *COMPARED, "our time at n = 64"]
@@ -235,9 +223,7 @@ def too_large() -> None:
         "response, n = 20": FAMILIES["response"](20),
         "`G F a & G (x -> X[30] y)`": "G F a & G (x -> X[30] y)",
         "`X[1000000] X[1000000] a`": "X[1000000] X[1000000] a",
-        "20 of `G F a \\| F G b`": " & ".join(
-            f"(G F a{i} | F G b{i})" for i in range(20)
-        ),
+        "20 of `G F a \\| F G b`": " & ".join(f"(G F a{i} | F G b{i})" for i in range(20)),
     }
     table(
         "Until the `too-large` error",
@@ -264,9 +250,7 @@ if __name__ == "__main__":
         default=HERE.parent / "target/release/ltlc",
         help="the binary to measure",
     )
-    parser.add_argument(
-        "--runs", type=int, default=3, help="runs of Spot, and a third of ours"
-    )
+    parser.add_argument("--runs", type=int, default=3, help="runs of Spot, and a third of ours")
     parser.add_argument(
         "--seeds",
         type=int,

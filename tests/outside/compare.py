@@ -6,6 +6,7 @@ Every automaton is spelled out letter by letter, so nothing here shares a method
 import functools
 import random
 import re
+import subprocess
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -69,8 +70,7 @@ def classes(states, signature):
     while True:
         numbers = {}
         class_of = {
-            state: numbers.setdefault(signature(state, class_of), len(numbers))
-            for state in states
+            state: numbers.setdefault(signature(state, class_of), len(numbers)) for state in states
         }
         if len(numbers) == count:
             return class_of
@@ -101,11 +101,10 @@ def compare_jumps(*paths):
         )
         table = [
             [
-                rows[letter]
-                + [(to, None) for jump in jumps for to, _ in ours.edges[jump][letter]]
+                rows[letter] + [(to, None) for jump in jumps for to, _ in ours.edges[jump][letter]]
                 for letter in LETTERS
             ]
-            for rows, jumps in zip(ours.edges, ours.jumps)
+            for rows, jumps in zip(ours.edges, ours.jumps, strict=True)
         ]
         class_of = bisimilar_states([table, folded.edges])
         assert class_of[0, ours.start] == class_of[1, folded.start], (
@@ -113,9 +112,60 @@ def compare_jumps(*paths):
         )
         total, jumping = total + 1, jumping + any(ours.jumps)
     assert jumping > 0
-    print(
-        f"--epsilon: all {total} fold to the automaton without it; {jumping} have a jump"
-    )
+    print(f"--epsilon: all {total} fold to the automaton without it; {jumping} have a jump")
+
+
+def first_difference(ours, theirs, their_start):
+    """A shortest trace on which two complete DFAs differ, and whether ours accepts it."""
+    traces = {(0, their_start): []}
+    queue = list(traces)
+    for pair in queue:
+        for letter in LETTERS:
+            [(a, our_mark)], [(b, mark)] = ours[pair[0]][letter], theirs[pair[1]][letter]
+            if our_mark != mark:
+                return [*traces[pair], letter], our_mark is not None
+            if (a, b) not in traces:
+                traces[a, b] = [*traces[pair], letter]
+                queue.append((a, b))
+    raise AssertionError("the automata agree")
+
+
+def holds(formula, trace):
+    """Whether a finite trace satisfies a formula, straight from the definitions."""
+    words = iter(subprocess.check_output(["ltlfilt", "--lbt", "-f", formula], text=True).split())
+    steps = range(len(trace))
+    # Each operator's arity, its value past the end, and its value from that one step later.
+    laws = {
+        "t": (0, None, lambda later: True),
+        "f": (0, None, lambda later: False),
+        "!": (1, None, lambda later, a: not a),
+        "&": (2, None, lambda later, a, b: a and b),
+        "|": (2, None, lambda later, a, b: a or b),
+        "i": (2, None, lambda later, a, b: not a or b),
+        "e": (2, None, lambda later, a, b: a == b),
+        "^": (2, None, lambda later, a, b: a != b),
+        "F": (1, False, lambda later, a: a or later),
+        "G": (1, True, lambda later, a: a and later),
+        "U": (2, False, lambda later, a, b: b or (a and later)),
+        "W": (2, True, lambda later, a, b: b or (a and later)),
+        "M": (2, False, lambda later, a, b: b and (a or later)),
+        "V": (2, True, lambda later, a, b: b and (a or later)),
+    }
+
+    def values():
+        word = next(words)
+        if word == "X":
+            return [*values()[1:], False]
+        if word not in laws:
+            return [bool(letter >> int(word[1:]) & 1) for letter in trace]
+        count, later, law = laws[word]
+        operands, result = [values() for _ in range(count)], []
+        for step in reversed(steps):
+            later = law(later, *(operand[step] for operand in operands))
+            result.insert(0, later)
+        return result
+
+    return values()[0]
 
 
 def compare_dfas(*paths):
@@ -126,36 +176,28 @@ def compare_dfas(*paths):
             [sink for _ in LETTERS]
         ]
         marks = on_states.state_marks
-        moved = [
-            [[(to, marks[to]) for to, _ in row] for row in rows]
-            for rows in on_states.edges
-        ]
+        moved = [[[(to, marks[to]) for to, _ in row] for row in rows] for rows in on_states.edges]
         class_of = bisimilar_states([completed, on_edges.edges, moved])
-        assert class_of[0, spot.start] == class_of[1, 0] == class_of[2, 0], (
-            f"{spot.name}: another language"
-        )
+        assert class_of[1, 0] == class_of[2, 0], f"{spot.name}: two languages"
+        if class_of[0, spot.start] != class_of[1, 0]:
+            trace, accepted = first_difference(on_edges.edges, completed, spot.start)
+            assert accepted == holds(on_edges.name.strip('"'), trace), f"{spot.name} on {trace}"
+            print(f"Spot is wrong about {spot.name} on the letters {trace}")
+            continue
 
         # The minimal automata are read off Spot's, with the sink that it leaves out.
-        entered = {
-            (class_of[0, to], mark) for rows in completed[:-1] for [(to, mark)] in rows
-        }
+        entered = {(class_of[0, to], mark) for rows in completed[:-1] for [(to, mark)] in rows}
         entered.add((class_of[0, spot.start], None))
         dead = class_of[0, len(spot.edges)]
         if any(state == dead for state, _ in entered):
             entered.add((dead, None))
-        assert len(on_states.edges) == len(entered), (
-            f"{spot.name}: not minimal on states"
-        )
+        assert len(on_states.edges) == len(entered), f"{spot.name}: not minimal on states"
         assert len(on_edges.edges) == len({state for state, _ in entered}), (
             f"{spot.name}: not minimal on edges"
         )
         total += 1
-        spot_larger += len({class_of[0, n] for n in range(len(spot.edges))}) < len(
-            spot.edges
-        )
-    print(
-        f"DFAs: all {total} have the language of Spot's, and its size once that is complete and minimal;"
-    )
+        spot_larger += len({class_of[0, n] for n in range(len(spot.edges))}) < len(spot.edges)
+    print(f"DFAs: {total} agree with Spot's in language, and in size once that is minimal;")
     print(f"      {spot_larger} of Spot's have states that can be merged")
 
 
@@ -164,10 +206,8 @@ def random_mdp(rng):
     size, backwards = rng.randint(4, 7), rng.choice([1, 2, 7])
 
     def action(state):
-        # Where few steps lead backwards, runs part for good, and probabilities other than 0 and 1 come up.
-        targets = rng.sample(
-            range(max(0, state - rng.randint(0, backwards)), size + 1), 2
-        )
+        # Where few steps lead backwards, probabilities other than 0 and 1 come up.
+        targets = rng.sample(range(max(0, state - rng.randint(0, backwards)), size + 1), 2)
         chance = rng.choice([0.25, 0.5, 0.75])
         return [
             (chance, min(targets[0], size - 1)),
@@ -181,15 +221,13 @@ def random_mdp(rng):
 
 
 def product(mdp, automaton):
-    """For each reachable pair, its actions as (priority, distribution). The automaton's choices are actions too."""
+    """Each reachable pair's actions, as (priority, distribution); edges and jumps are chosen."""
     actions, pending = {}, [(0, automaton.start)]
     while pending:
         place, state = pair = pending.pop()
         if pair not in actions:
             letter, moves = mdp[place]
-            actions[pair] = [
-                (-1, [(1.0, (place, jump))]) for jump in automaton.jumps[state]
-            ] + [
+            actions[pair] = [(-1, [(1.0, (place, jump))]) for jump in automaton.jumps[state]] + [
                 (
                     -1 if mark is None else mark,
                     [(chance, (successor, to)) for chance, successor in move],
@@ -197,18 +235,14 @@ def product(mdp, automaton):
                 for to, mark in automaton.edges[state][letter]
                 for move in moves
             ]
-            pending += [
-                successor for _, outcomes in actions[pair] for _, successor in outcomes
-            ]
+            pending += [successor for _, outcomes in actions[pair] for _, successor in outcomes]
     return actions
 
 
 def reachable(actions, start):
     seen, pending = {start}, [start]
     while pending:
-        new = {
-            to for _, outcomes in actions[pending.pop()] for _, to in outcomes
-        } - seen
+        new = {to for _, outcomes in actions[pending.pop()] for _, to in outcomes} - seen
         seen |= new
         pending += new
     return seen
@@ -219,8 +253,7 @@ def end_component_actions(actions):
     while True:
         reach = {state: reachable(actions, state) for state in actions}
         kept = {
-            s: [a for a in actions[s] if all(s in reach[to] for _, to in a[1])]
-            for s in actions
+            s: [a for a in actions[s] if all(s in reach[to] for _, to in a[1])] for s in actions
         }
         if kept == actions:
             return actions
@@ -228,7 +261,7 @@ def end_component_actions(actions):
 
 
 def best_probability(mdp, automaton):
-    """The best probability that the highest priority seen for ever is even. A Büchi mark is priority 0."""
+    """The best probability that the highest priority seen for ever is even, as Büchi's 0 is."""
     actions = product(mdp, automaton)
     value = dict.fromkeys(actions, 0.0)
     for even in {p for state in actions for p, _ in actions[state] if p % 2 == 0}:
@@ -268,15 +301,9 @@ def compare_mdps(*paths):
             total, uncertain = total + 1, uncertain + (1e-6 < best < 1 - 1e-6)
             lost += best_probability(mdp, control) < best - 1e-6
     assert lost > 0, "these MDPs cannot tell a good automaton from a bad one"
-    print(
-        f"MDPs: the best probability is that with Spot's deterministic automaton in all {total};"
-    )
-    print(
-        f"      it is neither 0 nor 1 in {uncertain}, and a plain Büchi automaton falls short in {lost}"
-    )
+    print(f"MDPs: the best probability is that with Spot's deterministic automaton in all {total};")
+    print(f"      it is not 0 or 1 in {uncertain}; a plain Büchi automaton loses in {lost}")
 
 
 if __name__ == "__main__":
-    {"jumps": compare_jumps, "dfas": compare_dfas, "mdps": compare_mdps}[sys.argv[1]](
-        *sys.argv[2:]
-    )
+    {"jumps": compare_jumps, "dfas": compare_dfas, "mdps": compare_mdps}[sys.argv[1]](*sys.argv[2:])

@@ -56,6 +56,7 @@ fn a_finite_log_is_judged_as_a_whole() {
         ("G F a", "a -", "violated", 1),
         ("G (a -> X b)", "a b a", "violated", 2),
         ("F a", "- a -", "satisfied", 1),
+        ("F b & G (a -> G !b)", "- a - -", "violated", 1),
     ] {
         let report = report(formula, &log(steps), "--finite");
         assert_eq!(pick(&report, &["verdict", "step"]), json!([verdict, step]), "{formula}");

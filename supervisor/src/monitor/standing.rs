@@ -86,7 +86,7 @@ impl Follower {
                 }
                 (Reading::Finite(tableau), Position::Finite(progress)) => {
                     let progress = tableau.step(progress, letter)?;
-                    let is_alive = progress.unmet() != [FormulaId::FALSE];
+                    let is_alive = tableau.can_succeed(&progress)?;
                     let debts = if is_alive { progress.unmet().to_vec() } else { Vec::new() };
                     Ok(Standing { position: Position::Finite(progress), is_alive, debts })
                 }
