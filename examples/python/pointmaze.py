@@ -11,7 +11,7 @@ from stable_baselines3 import SAC, HerReplayBuffer
 
 import ltlc
 
-steps, episodes = [*map(int, sys.argv[1:]), *[20_000, 100][len(sys.argv) - 1 :]]
+steps, episodes = [*map(int, sys.argv[1:]), *[15_000, 100][len(sys.argv) - 1 :]]
 PLACES = {"nw": (-1.0, 1.0), "ne": (1.0, 1.0), "se": (1.0, -1.0), "sw": (-1.0, -1.0)}
 TASKS = ["F (ne & F (sw & F nw))", "F ((nw | sw) & F se)", "G F nw & G F sw"]
 gymnasium.register_envs(gymnasium_robotics)
@@ -19,11 +19,11 @@ torch.set_num_threads(1)
 
 model = SAC(
     "MultiInputPolicy",
-    gymnasium.make("PointMaze_UMaze-v3", max_episode_steps=200),
+    gymnasium.wrappers.RepeatAction(gymnasium.make("PointMaze_UMaze-v3"), 8),
     replay_buffer_class=HerReplayBuffer,
-    learning_starts=min(4000, steps // 2),
+    learning_starts=steps // 3,
     learning_rate=2e-3,
-    gamma=0.98,
+    gamma=0.92,
     tau=0.02,
     policy_kwargs={"net_arch": [64, 64]},
     seed=0,

@@ -33,13 +33,19 @@ impl<S> Deref for Shared<S> {
 #[derive(Clone, Debug)]
 pub(crate) struct Memo<S> {
     numbers: FxHashMap<Arc<S>, u64>,
-    steps: FxHashMap<(u64, Letter), Shared<S>>,
+    steps: FxHashMap<Letter, FxHashMap<u64, Shared<S>>>,
+    remembered: usize,
     issued: u64,
 }
 
 impl<S> Default for Memo<S> {
     fn default() -> Self {
-        Memo { numbers: FxHashMap::default(), steps: FxHashMap::default(), issued: 0 }
+        Memo {
+            numbers: FxHashMap::default(),
+            steps: FxHashMap::default(),
+            remembered: 0,
+            issued: 0,
+        }
     }
 }
 
@@ -59,17 +65,21 @@ impl<S: Eq + Hash> Memo<S> {
         letter: &Letter,
         step: impl FnOnce(&S) -> Result<S, OverBudget>,
     ) -> Result<bool, OverBudget> {
-        let key = (current.0, letter.clone());
-        let next = match self.steps.get(&key) {
+        let next = match self.steps.get(letter).and_then(|from| from.get(&current.0)) {
             Some(next) if next.0 == current.0 => return Ok(false),
             Some(next) => next.clone(),
             None => {
-                if self.steps.len() > MAX_REMEMBERED {
-                    self.steps.clear();
-                    self.numbers.clear();
+                if self.remembered > MAX_REMEMBERED {
+                    *self = Memo { issued: self.issued, ..Memo::default() };
                 }
+                self.remembered += 1;
                 let next = self.share(step(current)?);
-                self.steps.entry(key).or_insert(next).clone()
+                self.steps
+                    .entry(letter.clone())
+                    .or_default()
+                    .entry(current.0)
+                    .or_insert(next)
+                    .clone()
             }
         };
         Ok(*std::mem::replace(current, next) != **current)

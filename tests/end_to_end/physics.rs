@@ -25,6 +25,9 @@ fn leaving_out_far_walls_changes_no_bit() {
         reference.qvel_mut().copy_from_slice(&ant.state[POSITIONS..]);
         for _ in 0..300 {
             let action = [0; 8].map(|_| rng.random_range(-1.0..1.0));
+            // A steady wind drives it along and into the walls.
+            ant.state[POSITIONS] += 1.0;
+            reference.qvel_mut()[0] += 1.0;
             ant.act(&action);
             reference.ctrl_mut().copy_from_slice(&action);
             (0..5).for_each(|_| reference.step());
