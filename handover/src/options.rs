@@ -68,6 +68,9 @@ pub struct ExecOptions {
     /// Draw the robot's paths
     #[arg(long, value_name = "FILE.svg", help_heading = "Output")]
     pub plot: Option<PathBuf>,
+    /// Write a page that replays the episodes, failures first
+    #[arg(long, value_name = "FILE.html", help_heading = "Output")]
+    pub report: Option<PathBuf>,
 }
 
 /// A way to avoid.
@@ -97,6 +100,9 @@ pub struct TrainOptions {
     /// Go on from the checkpoint of an interrupted run, with that run's options
     #[arg(long)]
     pub resume: bool,
+    /// Draw the learning curve of each lesson
+    #[arg(long, value_name = "FILE.svg")]
+    pub plot: Option<PathBuf>,
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {

@@ -8,7 +8,7 @@ use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::world::{Point, Region};
 pub use ltlc_supervisor::Episode;
-use ltlc_supervisor::{Limits, Referee, Supervisor};
+use ltlc_supervisor::{Limits, Referee, Subgoal, Supervisor};
 use rand::{Rng, SeedableRng};
 
 use crate::{EpisodeRng, Policy, World};
@@ -41,6 +41,8 @@ pub struct Moment<'a> {
     pub position: Point,
     /// The labels that hold.
     pub letter: &'a Letter,
+    /// What the robot is to do.
+    pub subgoal: &'a Subgoal,
     /// What the robot senses.
     pub observation: &'a [f64],
     /// The action taken from here; none at the end.
@@ -100,8 +102,14 @@ pub fn run(
         policy.observe(observation);
         supervisor.observe_with_care(&letter, policy.as_mut())?;
         let step = supervisor.steps();
-        let mut moment =
-            Moment { step, position: world.position(), letter: &letter, observation, action: None };
+        let mut moment = Moment {
+            step,
+            position: world.position(),
+            letter: &letter,
+            subgoal: supervisor.subgoal(),
+            observation,
+            action: None,
+        };
         if let Some(outcome) = referee.assess(&supervisor, world.is_over()) {
             let episode = referee.episode(number, outcome, &supervisor);
             recorder.record(&moment)?;

@@ -12,9 +12,10 @@ use ltlc_compiler::world::Region;
 use ltlc_handover::{Avoid, ExecOptions, Rejected, print, tell, write_file};
 use ltlc_runtime::episode::{self, Episode, Moment, Recorder, Trial};
 use ltlc_runtime::file::PolicyFile;
-use ltlc_runtime::output::plot::{self, Sketcher, Subject};
-use ltlc_runtime::output::table;
+use ltlc_runtime::output::path::Sketcher;
+use ltlc_runtime::output::plot::{self, Subject};
 use ltlc_runtime::output::trace::Tracer;
+use ltlc_runtime::output::{report, table};
 use ltlc_runtime::robot::{self, Start};
 use ltlc_supervisor::{Limits, Outcome, Summary, Supervisor};
 
@@ -76,8 +77,13 @@ pub fn run(plan: &Plan, options: &ExecOptions) -> Result<()> {
             if let Some(folder) = &options.trace {
                 all.push(Box::new(Tracer { folder, spec, world, seed, text: Vec::new() }));
             }
-            if options.plot.is_some() {
-                all.push(Box::new(Sketcher::new(&paths)));
+            let most = options
+                .report
+                .as_ref()
+                .map(|_| report::REPLAYS)
+                .or(options.plot.as_ref().map(|_| plot::OVERLAID));
+            if let Some(most) = most {
+                all.push(Box::new(Sketcher::new(&paths, most)));
             }
             Recorders(all, &bar)
         };
@@ -101,11 +107,9 @@ pub fn run(plan: &Plan, options: &ExecOptions) -> Result<()> {
             ));
             passed = false;
         }
-        let labels = plan.formulas.labels_in(task.formula).into_iter();
         subjects.push(Subject {
-            name: task.name.clone(),
-            caption: summary.to_string(),
-            labels: labels.map(|label| plan.formulas.name(label).to_owned()).collect(),
+            task,
+            summary,
             paths: paths.into_inner().expect("no thread panics with the lock"),
         });
         results.push((spec, episodes));
@@ -115,8 +119,12 @@ pub fn run(plan: &Plan, options: &ExecOptions) -> Result<()> {
         write_file(path, table::csv(seed, &results)?)?;
     }
     if let Some(path) = &options.plot {
-        write_file(path, plot::draw(scene, &subjects))?;
+        write_file(path, plot::draw(plan, scene, &subjects))?;
         tell(format_args!("drew the paths in {}", path.display()));
+    }
+    if let Some(path) = &options.report {
+        write_file(path, report::write(plan, scene, seed, &subjects)?)?;
+        tell(format_args!("wrote the report {}", path.display()));
     }
     if passed { Ok(()) } else { Err(Rejected.into()) }
 }
@@ -127,7 +135,7 @@ fn prepare_outputs(options: &ExecOptions) -> Result<()> {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot make the folder {}", folder.display()))?;
     }
-    for path in options.csv.iter().chain(&options.plot) {
+    for path in options.csv.iter().chain(&options.plot).chain(&options.report) {
         let folder = path.parent().filter(|folder| *folder != Path::new(""));
         ensure!(
             folder.is_none_or(Path::is_dir),
@@ -152,6 +160,6 @@ fn explain_failures(episodes: &[Episode]) {
     let Episode { number, steps, .. } = first;
     tell(format_args!(
         "  episode {number} {why} (step {steps}); to see it, add \
-         `--first-episode {number} --episodes 1 --plot failure.svg`"
+         `--first-episode {number} --episodes 1 --report failure.html`"
     ));
 }

@@ -54,6 +54,9 @@ pub fn train(world: &World, options: &TrainOptions) -> Result<PolicyFile> {
 
     write_file(&options.output, course.file.to_bytes()?)?;
     std::fs::remove_file(checkpoint)?;
+    if let Some(path) = &options.plot {
+        write_file(path, crate::output::curve::draw(&course.file.manifest))?;
+    }
     Ok(course.file)
 }
 

@@ -52,7 +52,8 @@ fn an_interrupted_run_harms_nothing_and_goes_on_from_its_checkpoint() {
 
     folder.refuses(train, 2, &["--resume"]);
     folder.refuses("ltlc train --env zones -o point.pt --resume", 2, &["another world"]);
-    folder.ok(&format!("{train} --resume"));
+    folder.ok(&format!("{train} --resume --plot curve.svg"));
+    assert_eq!(folder.read("curve.svg").matches("<polyline").count(), 4);
     let trained = PolicyFile::open(&folder.path("point.pt")).unwrap();
     assert_eq!(trained.arrays["driver.0.weight"], checkpoint.arrays["driver.0.weight"]);
     assert!(trained.manifest.training[0].lessons.values().all(|lesson| lesson.done == 1.0));

@@ -91,7 +91,7 @@ impl Recorder for Tracer<'_> {
             obs: &'a [f64],
             action: Option<&'a [f64]>,
         }
-        let Moment { step: t, position: [x, y], letter, observation: obs, action } = *moment;
+        let Moment { step: t, position: [x, y], letter, observation: obs, action, .. } = *moment;
         let labels =
             letter.labels().map(|label| self.world.labels[label.index()].as_str()).collect();
         self.line(State { t, x, y, labels, obs, action })

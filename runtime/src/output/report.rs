@@ -1,0 +1,164 @@
+//! `ltlc exec --report`: one page that replays the episodes. All that it says is worked out here;
+//! its script only shows it.
+
+use anyhow::Result;
+use indexmap::IndexSet;
+use ltlc_compiler::alphabet::{Cube, Letter};
+use ltlc_compiler::budget::Budget;
+use ltlc_compiler::emit::Format;
+use ltlc_compiler::plan::Plan;
+use ltlc_compiler::translate::{Options, Translation, translate};
+use ltlc_compiler::world::Scene;
+use ltlc_supervisor::monitor::{self, Monitor};
+use ltlc_supervisor::{Mode, Outcome, Summary};
+use serde_json::{Value, json};
+use svg::Document;
+
+use super::canvas;
+use super::path::Path;
+use super::plot::Subject;
+
+/// The most episodes of a spec that are listed.
+pub const REPLAYS: usize = 1000;
+/// No picture of an automaton is much use past this.
+const MAX_STATES: usize = 2000;
+
+/// The page for `subjects`, which are of `plan`, in `scene`.
+pub fn write(plan: &Plan, scene: &Scene, seed: u64, subjects: &[Subject]) -> Result<String> {
+    let specs =
+        subjects.iter().map(|subject| spec(plan, scene, subject)).collect::<Result<Value>>()?;
+    let world = plan.world.as_ref().map(|world| &world.name);
+    // With no `<` in it, no name can end the element that holds the data.
+    let data = json!({ "world": world, "seed": seed.to_string(), "specs": specs })
+        .to_string()
+        .replace('<', "\\u003c");
+    Ok(include_str!("report.html")
+        .replace("{script}", include_str!("report.js"))
+        .replace("{data}", &data))
+}
+
+/// Wilson's 95% interval for the chance of success.
+fn interval(summary: &Summary) -> [f64; 2] {
+    let (share, count, z) = (summary.success(), summary.episodes as f64, 1.96_f64);
+    let spread = z * (share * (1.0 - share) / count + (z / (2.0 * count)).powi(2)).sqrt();
+    [-spread, spread].map(|side| (share + z * z / (2.0 * count) + side) / (1.0 + z * z / count))
+}
+
+fn spec(plan: &Plan, scene: &Scene, subject: &Subject) -> Result<Value> {
+    let Subject { task, summary, paths } = subject;
+    let options = Options { budget: Budget::states(MAX_STATES), ..Options::default() };
+    let mut automaton = translate(&plan.formulas, task.formula, &plan.rules, &options).ok();
+    let picture =
+        automaton.as_mut().and_then(|automaton| automaton.emit(Format::Svg, &task.name).ok());
+    let (labels, monitor) =
+        (subject.labels(plan), Monitor::new(plan, task, monitor::Options::default())?);
+
+    let (mut floors, mut episodes) = (IndexSet::new(), Vec::new());
+    for path in paths {
+        let (floor, names, scale) = canvas::floor(scene, &path.regions, &labels);
+        let [width, height] = scale.size();
+        let floor = Document::new().set("viewBox", (0, 0, width, height)).add(floor).add(names);
+        episodes.push(json!({
+            "number": path.episode.number,
+            "outcome": path.episode.outcome,
+            "why": why(path, monitor.clone())?,
+            "floor": floors.insert_full(floor.to_string()).0,
+            "points": path.points.iter().flat_map(|&point| scale.point(point)).collect::<Value>(),
+            "stages": stages(plan, path),
+            "states": automaton.as_ref().map(|automaton| states(plan, automaton, path)),
+        }));
+    }
+    Ok(json!({
+        "name": task.name,
+        "formula": task.clauses.iter().map(|clause| clause.text.as_str()).collect::<Vec<_>>(),
+        "summary": summary.to_string(),
+        "count": summary.episodes,
+        "success": summary.success(),
+        "interval": interval(summary),
+        "automaton": picture,
+        "floors": Vec::from_iter(floors),
+        "episodes": episodes,
+    }))
+}
+
+/// The letter of each step.
+fn letters(path: &Path) -> impl Iterator<Item = &Letter> {
+    let latest = |step| path.changes.partition_point(|change| change.0 <= step) - 1;
+    (0..=path.episode.steps).map(move |step| &path.changes[latest(step)].1)
+}
+
+/// For a failure, what went wrong.
+fn why(path: &Path, mut monitor: Monitor) -> Result<Option<String>> {
+    if path.episode.outcome == Outcome::Success {
+        return Ok(None);
+    }
+    letters(path).try_for_each(|letter| monitor.observe(letter, None).map(drop))?;
+    let (report, step) = (monitor.report(), path.episode.steps);
+    let owed: Vec<_> = report
+        .pending
+        .iter()
+        .map(|debt| format!("{} (since step {})", debt.owed, debt.since))
+        .collect();
+    Ok(Some(match path.episode.outcome {
+        Outcome::Violation => {
+            format!("Step {step} broke {}", report.broken.join(" together with "))
+        }
+        _ if path.episode.stuck => {
+            format!("At step {step} there was no route that the policy can take")
+        }
+        _ if owed.is_empty() => {
+            format!("It ended at step {step}, short of a full hold or enough laps")
+        }
+        _ => format!("It ended at step {step}, still owing {}", owed.join(" and ")),
+    }))
+}
+
+/// The labels and the subgoal from each step at which they change.
+fn stages(plan: &Plan, path: &Path) -> Value {
+    let name = |label| plan.formulas.name(label);
+    let wanted = |cubes: &[Cube]| -> Value {
+        let literals = cubes.iter().flat_map(Cube::literals).filter(|literal| literal.holds);
+        literals.map(|literal| name(literal.label)).collect()
+    };
+    let stage = |(step, letter, subgoal): &(u64, Letter, ltlc_supervisor::Subgoal)| {
+        let words = match subgoal.mode {
+            Mode::Reach => subgoal.goal.words("reach", &plan.formulas),
+            Mode::Hold | Mode::Wait => subgoal.goal.words("hold", &plan.formulas),
+            Mode::Done => "nothing more to do".to_owned(),
+            Mode::Stuck => "no route from here".to_owned(),
+        };
+        json!({
+            "step": step,
+            "labels": letter.labels().map(name).collect::<Value>(),
+            "words": words,
+            "reach": wanted(std::slice::from_ref(&subgoal.goal.reach)),
+            "avoid": wanted(&subgoal.goal.avoid),
+        })
+    };
+    path.changes.iter().map(stage).collect()
+}
+
+/// The states that the automaton can be in, from each step at which they change.
+fn states(plan: &Plan, translation: &Translation, path: &Path) -> Value {
+    let Translation { automaton, alphabet, formulas, .. } = translation;
+    let mut changes: Vec<(usize, Vec<usize>)> = Vec::new();
+    for (step, letter) in letters(path).enumerate() {
+        // The automaton numbers its labels in its own way.
+        let letter = letter
+            .labels()
+            .filter_map(|label| formulas.find_label(plan.formulas.name(label)))
+            .collect();
+        let before = changes.last().map_or(&[0][..], |(_, states)| states);
+        let edges = before.iter().flat_map(|&state| automaton.edges(state));
+        let mut now: Vec<_> = edges
+            .filter(|edge| alphabet.contains(edge.guard, &letter))
+            .map(|edge| edge.target)
+            .collect();
+        now.sort_unstable();
+        now.dedup();
+        if step == 0 || now != before {
+            changes.push((step, now));
+        }
+    }
+    changes.into_iter().map(|(step, states)| json!({ "step": step, "states": states })).collect()
+}
