@@ -374,6 +374,8 @@ impl Subgoals {
         state: StateId,
         breadth: Breadth,
     ) -> Result<Vec<Letter>, OverBudget> {
+        // Each obligation brings a letter, and each letter is tried on every obligation.
+        self.afford(self.tableau.obligations(state).len().pow(2) / 100)?;
         let viable = self.tableau.viable(state);
         let mut classes = vec![viable];
         match breadth {

@@ -33,6 +33,11 @@ function showStep(step) {
     const isLit = inForce(episode.states, step).states.includes(Number(number.textContent));
     number.previousElementSibling.classList.toggle("lit", isLit);
   }
+  const [frame, lit] = [byId("automaton"), document.querySelector(".lit")?.getBoundingClientRect()];
+  const view = frame.getBoundingClientRect();
+  if (lit && (lit.top < view.top || lit.bottom > view.bottom || lit.left < view.left || lit.right > view.right)) {
+    frame.scrollBy(lit.left - view.left - view.width / 2, lit.top - view.top - view.height / 2);
+  }
 }
 
 function pause() {
