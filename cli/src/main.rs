@@ -34,7 +34,7 @@ struct Arguments {
 enum Command {
     Check(check::Arguments),
     Compile(compile::Arguments),
-    Exec(exec::Arguments),
+    Exec(Box<exec::Arguments>),
     Train(train::Arguments),
     Monitor(monitor::Arguments),
     Serve(serve::Arguments),
@@ -50,7 +50,7 @@ fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Check(arguments) => check::run(arguments),
         Command::Compile(arguments) => compile::run(arguments),
-        Command::Exec(arguments) => exec::run(arguments),
+        Command::Exec(arguments) => exec::run(*arguments),
         Command::Train(arguments) => train::run(arguments),
         Command::Monitor(arguments) => monitor::run(arguments),
         Command::Serve(arguments) => serve::run(arguments),
