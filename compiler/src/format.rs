@@ -130,7 +130,8 @@ fn spelling(token: Token, written: &str, glued: Option<u32>, in_bounds: bool) ->
         Kind::Quoted if !written.starts_with('"') => in_quotes(&name_text(written)).into(),
         Kind::Name => {
             let name = name_text(written);
-            let (operators, rest) = name.split_at(glued.unwrap_or(0) as usize);
+            let (operators, rest) =
+                name.split_at(glued.filter(|_| !in_bounds).unwrap_or(0) as usize);
             operators
                 .chars()
                 .flat_map(|operator| [operator, ' '])

@@ -64,3 +64,10 @@ fn formatting_keeps_meaning_and_comments_and_is_idempotent() {
         assert_eq!(format(&after).unwrap(), formatted, "seed {seed}");
     }
 }
+
+#[test]
+fn a_name_in_a_bound_is_not_taken_apart() {
+    let program = ltlc_compiler::resolve::Program::from_text("X[Xn1]a", Default::default());
+    let formatted = ltlc_compiler::format::format(&program).unwrap();
+    assert!(!formatted.contains("X n1"), "{formatted}");
+}
