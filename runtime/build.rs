@@ -1,13 +1,14 @@
-//! Lets the programs of this crate find libtorch and MuJoCo with no environment variable set: where
-//! they are now or, for a package that is installed elsewhere, where `LTLC_RPATH` says.
+//! Lets the programs of this crate find libtorch and MuJoCo with no environment variable set. A
+//! wheel is built with `LTLC_NO_RPATH`, as its libraries will be elsewhere: see `launcher/`.
 
 fn main() {
     let read = |variable: &str| {
         println!("cargo::rerun-if-env-changed={variable}");
         std::env::var(variable).ok()
     };
-    let here = || Some(format!("{}/lib:{}", read("LIBTORCH")?, read("MUJOCO_DYNAMIC_LINK_DIR")?));
-    if let Some(folders) = read("LTLC_RPATH").or_else(here) {
-        println!("cargo::rustc-link-arg=-Wl,-rpath,{folders}");
+    if let (None, Some(torch), Some(mujoco)) =
+        (read("LTLC_NO_RPATH"), read("LIBTORCH"), read("MUJOCO_DYNAMIC_LINK_DIR"))
+    {
+        println!("cargo::rustc-link-arg=-Wl,-rpath,{torch}/lib:{mujoco}");
     }
 }
