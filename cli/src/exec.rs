@@ -41,7 +41,8 @@ pub fn run(Arguments { file, formula, env, spec, options }: Arguments) -> Result
     )?;
     let Some(world) = &plan.world else {
         bail!(
-            "there is no world to run in; add `--env ant16`, or `env \"ant16\";` to the source (`ltlc env` lists the worlds)"
+            "there is no world to run in; add `--env ant16`, or `env \"ant16\";` to the source \
+             (`ltlc env` lists the worlds)"
         );
     };
     runtime::check_simulated(world)?;

@@ -86,11 +86,13 @@ fn compare(program: &Program, specs: [&Spec; 2], budget: &Budget, out: &mut Stri
         }
         [Ok(None), Ok(Some(_))] => writeln!(
             out,
-            "{first} is stronger than {second}: every run that satisfies the first satisfies the second."
+            "{first} is stronger than {second}: every run that satisfies the first satisfies the \
+             second."
         ),
         [Ok(Some(_)), Ok(None)] => writeln!(
             out,
-            "{second} is stronger than {first}: every run that satisfies the first satisfies the second."
+            "{second} is stronger than {first}: every run that satisfies the first satisfies the \
+             second."
         ),
         [Ok(Some(_)), Ok(Some(_))] => {
             writeln!(out, "{first} and {second} differ, and neither implies the other.")

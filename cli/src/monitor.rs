@@ -143,7 +143,8 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     if sampler.missed() > 0 {
         let changes = count(sampler.missed() as usize, "change");
         output::tell(format_args!(
-            "warning: {changes} of the labels fell between steps; a shorter `--period` would see them"
+            "warning: {changes} of the labels fell between steps; a shorter `--period` would see \
+             them"
         ));
     }
     match (audit.failure, outcome) {

@@ -38,8 +38,8 @@ pub fn hand_over(request: &Request) -> Result<()> {
     let file = store().context("cannot pass the request to the runtime")?;
     match replace_this_process(Command::new(&program).arg(VERSION).arg(&file)) {
         error if error.kind() == io::ErrorKind::NotFound => bail!(
-            "this command needs `{RUNTIME}`, which is neither beside `ltlc` nor on PATH; \
-             `make build` in a checkout of ltlc builds both"
+            "this command needs `{RUNTIME}`, which is neither beside `ltlc` nor on PATH; `make \
+             build` in a checkout of ltlc builds both"
         ),
         error => Err(error).with_context(|| format!("cannot start {}", program.display())),
     }

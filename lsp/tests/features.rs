@@ -182,8 +182,9 @@ fn renaming_keeps_the_meaning_or_says_why_it_cannot() {
 #[test]
 fn the_structure_of_a_file() {
     let (program, _) = at_cursor(
-        "# One\n# two.\nenv \"zones\";\natom a = red; input low = x < 1;\ndef d(p) =\n  G (\n    p\n    -> F p\n  );\n\
-         spec s = GFa & d(white) | visit(low) U a;\ntest s rejects [cycle [{}]];",
+        "# One\n# two.\nenv \"zones\";\natom a = red; input low = x < 1;\ndef d(p) =\n  G (\n    \
+         p\n    -> F p\n  );\nspec s = GFa & d(white) | visit(low) U a;\ntest s rejects [cycle \
+         [{}]];",
     );
     let words: Vec<_> = highlight(&program)
         .iter()

@@ -159,7 +159,7 @@ fn explain_failures(episodes: &[Episode]) {
     };
     let Episode { number, steps, .. } = first;
     tell(format_args!(
-        "  episode {number} {why} (step {steps}); to see it, add \
-         `--first-episode {number} --episodes 1 --report failure.html`"
+        "  episode {number} {why} (step {steps}); to see it, add `--first-episode {number} \
+         --episodes 1 --report failure.html`"
     ));
 }

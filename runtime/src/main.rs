@@ -20,7 +20,8 @@ fn carry_out() -> Result<()> {
     let file = match &arguments[..] {
         [version, file] if version == VERSION => file,
         _ => bail!(
-            "this is the runtime of ltlc {VERSION}; run `ltlc exec` or `ltlc train` of that version"
+            "this is the runtime of ltlc {VERSION}; run `ltlc exec` or `ltlc train` of that \
+             version"
         ),
     };
     let read = || anyhow::Ok(serde_json::from_slice(&fs::read(file)?)?);

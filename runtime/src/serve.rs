@@ -63,7 +63,8 @@ impl Server<'_> {
         let (letter, [x, y]) = (self.world.letter(), self.world.position());
         let labels: Vec<_> =
             letter.labels().map(|label| &self.file.labels[label.index()]).collect();
-        json!({ "obs": self.world.observation(), "labels": labels, "x": x, "y": y, "over": self.world.is_over() })
+        let (obs, over) = (self.world.observation(), self.world.is_over());
+        json!({ "obs": obs, "labels": labels, "x": x, "y": y, "over": over })
     }
 }
 
@@ -72,7 +73,8 @@ pub fn run(file: &WorldFile) -> Result<()> {
     server.world.reset(&mut randomness(0, 0))?;
     let greeting = json!({
         "format": "ltlc-env", "version": 1, "env": file.name, "labels": file.labels,
-        "observation_size": server.world.observation().len(), "action_size": server.world.action_size(),
+        "observation_size": server.world.observation().len(),
+        "action_size": server.world.action_size(),
     });
     print(format_args!("{greeting}\n"))?;
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());

@@ -31,7 +31,8 @@ fn a_new_maze_is_learned_and_the_walker_is_kept() {
     let compare = format!(
         "import torch
 old, new = (torch.load(path, weights_only=True) for path in ['{ROOT}/policies/ant.pt', 'mine.pt'])
-print(all(torch.equal(old[name], new[name]) for name in old if name != 'manifest'), len(new) - len(old))"
+print(all(torch.equal(old[name], new[name]) for name in old if name != 'manifest'), len(new) - \
+         len(old))"
     );
     assert_eq!(folder.python(&compare), "True 2\n");
 
@@ -45,7 +46,8 @@ fn an_interrupted_run_harms_nothing_and_goes_on_from_its_checkpoint() {
     let train = "ltlc train --env zones_wide -o point.pt";
     // The run is stopped once its first lesson is over, which always leaves a checkpoint.
     folder.run(&format!(
-        "{train} --minutes 0.3 2>log & until grep -q skills log || ! kill -0 $!; do sleep 0.02; done; kill -KILL $!; wait"
+        "{train} --minutes 0.3 2>log & until grep -q skills log || ! kill -0 $!; do sleep 0.02; \
+         done; kill -KILL $!; wait"
     ));
     assert_eq!(folder.read("point.pt"), "an older policy");
     let checkpoint = PolicyFile::open(&folder.path("point.pt.checkpoint")).unwrap();

@@ -98,7 +98,11 @@ fn rename_reaches_importers_that_are_not_open() {
 #[test]
 fn every_request_is_answered() {
     let mut editor = Editor::new(&[]);
-    editor.open("task.ltl", "env \"zones\";\nspec s = visit(red,\n white) | F black & F yellow;\ntest s accepts [{red}, {white}];");
+    editor.open(
+        "task.ltl",
+        "env \"zones\";\nspec s = visit(red,\n white) | F black & F yellow;\ntest s accepts \
+         [{red}, {white}];",
+    );
     let everything = json!({ "range": range([0, 0], [9, 0]), "options": { "tabSize": 4, "insertSpaces": true } });
     for (method, pointer, expected) in [
         ("hover", "/contents/value", "A label of the world `zones`"),

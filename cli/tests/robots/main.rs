@@ -34,7 +34,8 @@ fn log(steps: &str) -> String {
 fn the_courier_delivers_from_the_plan_alone_and_its_log_bears_that_out() {
     let folder = Folder::with(&[]);
     let Outcome { status, out, err } = folder.run(&format!(
-        "ltlc compile '{EXAMPLES}/courier.ltl' -o plan.json && python3 '{EXAMPLES}/courier.py' plan.json log.jsonl"
+        "ltlc compile '{EXAMPLES}/courier.ltl' -o plan.json && python3 '{EXAMPLES}/courier.py' \
+         plan.json log.jsonl"
     ));
     assert_eq!(status, 0, "{err}");
     assert!(out.contains("killed") && err.contains("carrying on after 13 requests"), "{out}{err}");

@@ -21,16 +21,26 @@ pub(super) fn findings(program: &Program, spec: &Spec, findings: &Findings) -> V
     let writer = Writer { program, spec, name: title(spec) };
     let unanswered = findings.unanswered.map(|(question, reason)| {
         let unchecked = match question {
-            Question::Satisfiable => "its meaning, and even whether any run satisfies it, went unchecked",
+            Question::Satisfiable => {
+                "its meaning, and even whether any run satisfies it, went unchecked"
+            }
             Question::AlwaysTrue => "some run satisfies it; the rest went unchecked",
             Question::Plan => "whether it has a plan went unchecked",
-Question::Inputs => "what its inputs can force, and whether each part has an effect, went unchecked",
-Question::Parts => "whether each of its parts has an effect went unchecked",
+            Question::Inputs => {
+                "what its inputs can force, and whether each part has an effect, went unchecked"
+            }
+            Question::Parts => "whether each of its parts has an effect went unchecked",
         };
         writer
-            .about(Code::TooLarge, format!("{} is too large to check in full: {unchecked}", writer.name))
+            .about(
+                Code::TooLarge,
+                format!("{} is too large to check in full: {unchecked}", writer.name),
+            )
             .here(reason.to_string())
-            .help("split it into several specs, declare its places `exclusive`, or raise `--max-states`")
+            .help(
+                "split it into several specs, declare its places `exclusive`, or raise \
+                 `--max-states`",
+            )
     });
     findings.found.iter().map(|finding| writer.finding(finding)).chain(unanswered).collect()
 }
@@ -58,30 +68,47 @@ impl Writer<'_> {
                     Ground::Rules => "the label rules already guarantee this",
                     Ground::Assumptions => "the assumptions already guarantee this",
                 })
-                .help("it asks for nothing: look for `|` or `->` where `&` was meant; `F`, `U` and `W` count the present step"),
+                .help(
+                    "it asks for nothing: look for `|` or `->` where `&` was meant; `F`, `U` and \
+                     `W` count the present step",
+                ),
             Finding::DeadTrigger(trigger, site) => {
                 let (trigger, site) = (&self.spec.term[trigger], self.spec.term[site].span);
-                let message = format!("this rule never applies: no run that satisfies {name} triggers it");
+                let message =
+                    format!("this rule never applies: no run that satisfies {name} triggers it");
                 Diagnostic::new(Code::DeadTrigger, site, message)
                     .label(trigger.span, "this can never hold")
-                    .help("the spec is kept only by avoiding the trigger: look for a part that forbids it or its response")
+                    .help(
+                        "the spec is kept only by avoiding the trigger: look for a part that \
+                         forbids it or its response",
+                    )
             }
             Finding::Idle(part) => self.idle(part),
-            Finding::NoPlan(ref reason) => self.about(Code::NoPlan, format!("{name} has no plan: {reason}"))
-.here("a run can be judged against this, but a robot cannot be steered by it")
-.help("give the robot time, with `F` or `U` in place of `X`"),
-Finding::Forced(ref forcing) => self.forced(forcing),
-Finding::NothingToDo => self
+            Finding::NoPlan(ref reason) => self
+                .about(Code::NoPlan, format!("{name} has no plan: {reason}"))
+                .here("a run can be judged against this, but a robot cannot be steered by it")
+                .help("give the robot time, with `F` or `U` in place of `X`"),
+            Finding::Forced(ref forcing) => self.forced(forcing),
+            Finding::NothingToDo => self
                 .about(Code::NothingToDo, format!("a robot satisfies {name} by doing nothing"))
                 .here("this holds if the robot stays where it starts")
                 .help("if it should move, add a goal such as `F goal` or `G F place`"),
             Finding::Deadline => {
-                let is_window = |op| matches!(op, Op::Prefix(Prefix::Eventually | Prefix::Always, Some(_)));
-                let window = self.spec.term.parts().find(|(_, part)| is_window(part.op) && part.origin != Origin::Definition);
+                let is_window =
+                    |op| matches!(op, Op::Prefix(Prefix::Eventually | Prefix::Always, Some(_)));
+                let window = self
+                    .spec
+                    .term
+                    .parts()
+                    .find(|(_, part)| is_window(part.op) && part.origin != Origin::Definition);
                 let span = window.map_or(self.spec.span, |(_, part)| part.span);
-                Diagnostic::new(Code::Deadline, span, format!("the deadlines of {name} are judged, but not planned for"))
-                    .here("the robot heads for this as if there were no hurry")
-                    .help("a run that arrives late is a violation, so leave it enough steps")
+                Diagnostic::new(
+                    Code::Deadline,
+                    span,
+                    format!("the deadlines of {name} are judged, but not planned for"),
+                )
+                .here("the robot heads for this as if there were no hurry")
+                .help("a run that arrives late is a violation, so leave it enough steps")
             }
         }
     }

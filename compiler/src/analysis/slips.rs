@@ -122,9 +122,16 @@ impl Slips<'_> {
         matches!(self.term[inner].op, Op::Label(label) if places.contains(&label)).then(|| {
             let (span, place) = (self.term[body].outer, self.text(self.term[body].span));
             let warning = self
-                .at(Code::NeverLeaves, site, &format!("this needs the robot to start at {} and never leave", quote(&place)))
+                .at(
+                    Code::NeverLeaves,
+                    site,
+                    &format!("this needs the robot to start at {} and never leave", quote(&place)),
+                )
                 .here("`G` is every step, the first included")
-                .help(format!("to come back again and again, write `G F {place}`; to go there and stay, `F G {place}`"));
+                .help(format!(
+                    "to come back again and again, write `G F {place}`; to go there and stay, `F \
+                     G {place}`"
+                ));
             let edits = [(span.before(), format!("{}F ", gap_before(self.program, span)))];
             self.with_fix(warning, id, &format!("Write `G F {place}`"), edits)
         })
@@ -143,9 +150,16 @@ impl Slips<'_> {
         };
         let [a, b] = [trigger, response].map(|part| self.text(term[part].outer));
         let warning = self
-            .at(Code::EventuallyImplies, site, &format!("this is satisfied by any step at which {} is false", quote(&a)))
+            .at(
+                Code::EventuallyImplies,
+                site,
+                &format!("this is satisfied by any step at which {} is false", quote(&a)),
+            )
             .label(rule.span, "an implication holds whenever its left side does not")
-            .help(format!("for both at once, write `F ({a} & {b})`; for a rule that always applies, `G ({a} -> F {b})`"));
+            .help(format!(
+                "for both at once, write `F ({a} & {b})`; for a rule that always applies, `G ({a} \
+                 -> F {b})`"
+            ));
         let is_tight = |part: PartId| {
             !matches!(term[part].op, Op::Infix(_)) || term[part].outer != term[part].span
         };
@@ -168,9 +182,16 @@ impl Slips<'_> {
             term.under(Prefix::Eventually, term.under(Prefix::Next, part).unwrap_or(part)).is_some()
         };
         (stops.len() > 1 && stops.iter().any(is_later)).then(|| {
-            self.at(Code::UnorderedPatrol, site, "this patrol looks ordered, but any order satisfies it")
-                .here("over enough laps, each place follows every other")
-                .help("to enforce the order, write `ordered_patrol(a, b, ...)`; if any will do, `patrol(a, b, ...)`")
+            self.at(
+                Code::UnorderedPatrol,
+                site,
+                "this patrol looks ordered, but any order satisfies it",
+            )
+            .here("over enough laps, each place follows every other")
+            .help(
+                "to enforce the order, write `ordered_patrol(a, b, ...)`; if any will do, \
+                 `patrol(a, b, ...)`",
+            )
         })
     }
 

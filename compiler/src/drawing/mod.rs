@@ -51,8 +51,12 @@ pub fn automaton(translation: &mut Translation, title: &str) -> Result<String, O
 
 /// The `too-large` error for a spec whose automaton could not be drawn.
 pub fn too_large(spec: &Spec, reason: OverBudget) -> Diagnostic {
-    let error = Diagnostic::new(Code::TooLarge, spec.span, format!("this is too large to draw: {reason}"))
-.help(format!("a picture holds up to {MOST_STATES} states and {MOST_EDGES} edges; for more, use `--emit dot`"));
+    let error =
+        Diagnostic::new(Code::TooLarge, spec.span, format!("this is too large to draw: {reason}"))
+            .help(format!(
+                "a picture holds up to {MOST_STATES} states and {MOST_EDGES} edges; for more, use \
+                 `--emit dot`"
+            ));
     Diagnostic { severity: Severity::Error, ..error }
 }
 

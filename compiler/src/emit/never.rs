@@ -72,9 +72,11 @@ fn is_expression(name: &str) -> bool {
 }
 
 fn is_identifier(name: &str) -> bool {
-    const KEYWORDS: &str = "active assert atomic bit bool break byte chan d_step do else empty enabled eval false fi \
-        for full goto hidden if init inline int len local ltl mtype nempty never nfull notrace od of pid printf printm \
-        priority proctype provided return run select short show skip timeout trace true typedef unless unsigned xr xs";
+    const KEYWORDS: &str = "active assert atomic bit bool break byte chan d_step do else empty \
+                            enabled eval false fi for full goto hidden if init inline int len \
+                            local ltl mtype nempty never nfull notrace od of pid printf printm \
+                            priority proctype provided return run select short show skip timeout \
+                            trace true typedef unless unsigned xr xs";
     name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && !KEYWORDS.split(' ').any(|keyword| keyword == name)

@@ -147,9 +147,16 @@ impl Context<'_> {
         }
         let span = module.tree[expr].span;
         self.errors.push(
-            Diagnostic::new(Code::NotALabel, span, format!("{} is not a single label", quote(self.sources.text(span))))
-                .here(format!("this stands for `{:.60}`", self.formulas.display(formula)))
-                .help("list the labels themselves; a step of a test can also give a field, as in `{battery = 15}`"),
+            Diagnostic::new(
+                Code::NotALabel,
+                span,
+                format!("{} is not a single label", quote(self.sources.text(span))),
+            )
+            .here(format!("this stands for `{:.60}`", self.formulas.display(formula)))
+            .help(
+                "list the labels themselves; a step of a test can also give a field, as in \
+                 `{battery = 15}`",
+            ),
         );
         None
     }

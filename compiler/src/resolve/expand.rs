@@ -399,8 +399,15 @@ impl<'a> Expansion<'a, '_> {
             Value::Number(span) => match self.text(span) {
                 digit @ ("0" | "1") => self.add(Op::Constant(digit == "1"), &[], span, frame),
                 number => self.fail(
-                    Diagnostic::new(Code::Syntax, span, format!("{} is a number, not a formula", quote(number)))
-                        .help("only `0` and `1` are constants; a name that starts with a digit goes in quotes"),
+                    Diagnostic::new(
+                        Code::Syntax,
+                        span,
+                        format!("{} is a number, not a formula", quote(number)),
+                    )
+                    .help(
+                        "only `0` and `1` are constants; a name that starts with a digit goes in \
+                         quotes",
+                    ),
                 ),
             },
         }

@@ -167,7 +167,8 @@ pub static ALL: [Pattern; 24] = [
     },
     Pattern {
         signature: "mirror_next(trigger, response)",
-        summary: "After the first step, the response holds just when the trigger held one step before.",
+        summary: "After the first step, the response holds just when the trigger held one step \
+                  before.",
         build: |t, _, arguments| t.react(arguments, Infix::Iff, Op::Prefix(Prefix::Next, None)),
     },
 ];

@@ -72,7 +72,10 @@ impl Steps<'_, '_> {
         self.context.errors.push(
             Diagnostic::new(Code::ImpossibleStep, step.span, "no run can have this step")
                 .here(reason)
-                .help("a step lists the labels that hold at one moment; give each place a step of its own"),
+                .help(
+                    "a step lists the labels that hold at one moment; give each place a step of \
+                     its own",
+                ),
         );
         None
     }

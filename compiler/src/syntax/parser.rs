@@ -241,11 +241,16 @@ impl Builder<'_> {
             written.len() < 12 && strsim::osa_distance(&written.to_lowercase(), word) <= 1
         };
         match (keywords.clone().find(is_close), tokens.get(1).map(|token| token.kind)) {
-            (_, Some(Kind::Equals)) => error.help(format!("say what it is: {}", quote(&format!("spec {written} = ...;")))),
+            (_, Some(Kind::Equals)) => {
+                error.help(format!("say what it is: {}", quote(&format!("spec {written} = ...;"))))
+            }
             (Some(keyword), _) => error.help(format!("did you mean `{keyword}`?")),
             _ => error
                 .note(format!("a declaration starts with {}", list(keywords.map(quote), "or")))
-                .help("name the formula, as in `spec task = F goal;`, or write one formula a line with no `;` or `=` in the file"),
+                .help(
+                    "name the formula, as in `spec task = F goal;`, or write one formula a line \
+                     with no `;` or `=` in the file",
+                ),
         }
     }
 
@@ -265,8 +270,13 @@ impl Builder<'_> {
         };
         match tokens[0].kind {
             _ if error.help.is_some() => error,
-            Kind::Keyword(keyword) => error.help(format!("it has the form `{}`", keyword.example())),
-            _ => error.help("a comparison is between a field and a number, and needs a name: `atom high = x > 3;`"),
+            Kind::Keyword(keyword) => {
+                error.help(format!("it has the form `{}`", keyword.example()))
+            }
+            _ => error.help(
+                "a comparison is between a field and a number, and needs a name: `atom high = x > \
+                 3;`",
+            ),
         }
     }
 

@@ -57,14 +57,21 @@ pub(super) fn stray(token: Token, text: &str) -> Diagnostic {
             .here("a name in quotes ends on the line where it starts")
             .help("end the name with `\"`"),
         _ if written.starts_with(['\'', '‘', '’']) => {
-            error("single quotes mean nothing here".into()).help("put the name in double quotes: `\"door 3\"`")
+            error("single quotes mean nothing here".into())
+                .help("put the name in double quotes: `\"door 3\"`")
         }
-        _ if written.starts_with("\x1b[") => error("this is a terminal's colour code".into()).help("remove it; it came with text that was copied from a terminal"),
-(Kind::Semicolon, _) => error("a formula on its own has no `;`".into()).help("remove it"),
-        (_, "-" | "." | "+" | "*" | "/") => error(format!("`{written}` is not an operator"))
-            .help("`!` is \"not\", `&` is \"and\", `|` is \"or\"; a name with other characters goes in quotes: `\"door-3\"`"),
+        _ if written.starts_with("\x1b[") => error("this is a terminal's colour code".into())
+            .help("remove it; it came with text that was copied from a terminal"),
+        (Kind::Semicolon, _) => error("a formula on its own has no `;`".into()).help("remove it"),
+        (_, "-" | "." | "+" | "*" | "/") => error(format!("`{written}` is not an operator")).help(
+            "`!` is \"not\", `&` is \"and\", `|` is \"or\"; a name with other characters goes in \
+             quotes: `\"door-3\"`",
+        ),
         _ if written.starts_with('\\') => error(format!("{} is not an operator", quote(written)))
-            .help("the temporal operators in LaTeX are `\\Box`, `\\Diamond`, `\\bigcirc` and `\\mathcal{U}`"),
+            .help(
+                "the temporal operators in LaTeX are `\\Box`, `\\Diamond`, `\\bigcirc` and \
+                 `\\mathcal{U}`",
+            ),
         _ => error(format!("{} has no meaning here", quote(&written.escape_debug().to_string())))
             .help("remove it, or put the name that holds it in double quotes"),
     }

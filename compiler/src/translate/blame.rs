@@ -23,7 +23,8 @@ pub fn too_large(
                 "the automaton must follow these {} parts at once, and their sizes multiply",
                 culprit.operands.len()
             ),
-            "translate the parts one by one, or declare labels that never hold together `exclusive`",
+            "translate the parts one by one, or declare labels that never hold together \
+             `exclusive`",
         ),
         Op::Prefix(_, Some(_)) => (
             "the automaton must count these steps".to_owned(),

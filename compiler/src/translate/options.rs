@@ -45,9 +45,10 @@ impl Options {
     /// Says why these options make no sense together, or cannot be written in a format.
     pub fn check(&self, format: Format) -> Result<(), &'static str> {
         match (self.kind, format) {
-            (Kind::Nondeterministic | Kind::Finite, _) if self.epsilon => Err(
-                "only a limit-deterministic automaton has jumps; use `--type ldba` with `--epsilon`",
-            ),
+            (Kind::Nondeterministic | Kind::Finite, _) if self.epsilon => {
+                Err("only a limit-deterministic automaton has jumps; use `--type ldba` with \
+                     `--epsilon`")
+            }
             (Kind::Finite, Format::Never) => {
                 Err("a never claim reads infinite runs, so it cannot hold a DFA")
             }

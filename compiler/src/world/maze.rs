@@ -166,8 +166,8 @@ impl Drawing {
             },
             _ => mistake(
                 table,
-                "a region is `{ mark = \"K\" }`, `{ mark = \"K\", radius = 1 }`, \
-                 `{ at = [x, y], radius = 1 }` or `{ x = [from, to], y = [from, to] }`",
+                "a region is `{ mark = \"K\" }`, `{ mark = \"K\", radius = 1 }`, `{ at = [x, y], \
+                 radius = 1 }` or `{ x = [from, to], y = [from, to] }`",
             ),
         }
     }

@@ -158,8 +158,8 @@ impl World {
         match file.labels.iter().chain(groups.flatten()).chain(implying).next() {
             Some(name) => mistake(
                 name,
-                "a simulated world takes its labels and their rules from its geometry; \
-                 remove `labels`, `exclusive`, `one_of` and `implies`",
+                "a simulated world takes its labels and their rules from its geometry; remove \
+                 `labels`, `exclusive`, `one_of` and `implies`",
             ),
             None => Ok(world),
         }

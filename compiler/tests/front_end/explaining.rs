@@ -10,9 +10,9 @@ use crate::{are_equivalent, budget, check, program, rendered};
 #[test]
 fn readings() {
     let program = program(
-        "a & !b\na -> F b\nG (order -> F (shelf & F desk))\nG F a & F G !b & G !c\n!(a | b) U c\n\
-         a W b | a R b | a M b\nX[3] a & F[0,1] b & F[2,5] c & G[0,9] d\nG (a | X G b)\n(F a U b) xor !G F c\n\
-         G F a -> G (b <-> X true)\nF (a & G (b -> X !(c & d)))",
+        "a & !b\na -> F b\nG (order -> F (shelf & F desk))\nG F a & F G !b & G !c\n!(a | b) U \
+         c\na W b | a R b | a M b\nX[3] a & F[0,1] b & F[2,5] c & G[0,9] d\nG (a | X G b)\n(F a U \
+         b) xor !G F c\nG F a -> G (b <-> X true)\nF (a & G (b -> X !(c & d)))",
     );
     let entry = |spec: &ltlc_compiler::resolve::Spec| {
         let root = spec.term.root();

@@ -100,7 +100,8 @@ fn no_plan() {
 fn input_can_force() {
     let file = |rest: &str| {
         format!(
-            "atom doorway, dock; exclusive doorway, dock; input open, order; # allow-file(unused)\n{rest}"
+            "atom doorway, dock; exclusive doorway, dock; input open, order; # \
+             allow-file(unused)\n{rest}"
         )
     };
     let forced = [
@@ -137,7 +138,8 @@ fn the_known_slips() {
 
 #[test]
 fn unused_names_notes_and_tests() {
-    let tested = "atom a, b;\nspec s = F a & G !b;\ntest s accepts [{a}, {b}];\ntest s rejects [cycle [{a}, {}]];\ntest s rejects [{}];";
+    let tested = "atom a, b;\nspec s = F a & G !b;\ntest s accepts [{a}, {b}];\ntest s rejects \
+                  [cycle [{a}, {}]];\ntest s rejects [{}];";
     let transcripts = [
         transcript(Code::Unused, &["atom a, b;\ndef once(p) = F p;\nspec s = F a;"]),
         transcript(Code::NothingToDo, &["G (a -> F b)", "env \"ant16\"; spec s = F room(0,0);"]),

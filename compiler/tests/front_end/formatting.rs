@@ -8,13 +8,16 @@ use crate::{program, rendered};
 
 #[test]
 fn the_layout() {
-    let text = "\u{feff}\r\n\r\n# Places.\r\natom  shelf,desk ,\r\n dock;;exclusive shelf,desk,dock;   // one at a time\r\n\r\n\r\n\
-        input low=battery<20;assume([]<>~low);def within(n,a)=F[0..n]a;atom a, “door 3”;\n\
-        spec short = always(low implies(not shelf)until dock)&&GFa;\n\
-        spec commented = G F shelf & # keep stock moving\n G F desk &\n # and charge\n within(300, dock);\n\
-        spec long = G (low -> (!shelf & !desk) U (dock & (dock U (!low & F (shelf & F (desk & F “door 3”))) | \
-        sequence(shelf & !low & !a, desk & !low & !a, shelf & !low & !a, desk & !low & !a, dock & !low & !a, a))));\n\
-        test short accepts[{a,battery:15},{dock},{dock},{dock},{dock},{dock},{dock},{dock},{dock},cycle[{a},{}]];\n# The end.";
+    let text = "\u{feff}\r\n\r\n# Places.\r\natom  shelf,desk ,\r\n dock;;exclusive \
+                shelf,desk,dock;   // one at a time\r\n\r\n\r\ninput \
+                low=battery<20;assume([]<>~low);def within(n,a)=F[0..n]a;atom a, “door 3”;\nspec \
+                short = always(low implies(not shelf)until dock)&&GFa;\nspec commented = G F \
+                shelf & # keep stock moving\n G F desk &\n # and charge\n within(300, \
+                dock);\nspec long = G (low -> (!shelf & !desk) U (dock & (dock U (!low & F (shelf \
+                & F (desk & F “door 3”))) | sequence(shelf & !low & !a, desk & !low & !a, shelf & \
+                !low & !a, desk & !low & !a, dock & !low & !a, a))));\ntest short \
+                accepts[{a,battery:15},{dock},{dock},{dock},{dock},{dock},{dock},{dock},{dock},\
+                cycle[{a},{}]];\n# The end.";
     insta::assert_snapshot!(format(&program(text)).unwrap());
 }
 

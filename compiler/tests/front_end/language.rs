@@ -53,7 +53,8 @@ fn declarations_come_in_any_order() {
 
 #[test]
 fn integers_pass_through_parameters() {
-    let text = "env \"ant16\"; def go(i, j, n) = F[0,n] room(i, j); def row(j) = go(1, j, 9); spec s = row(2);";
+    let text = "env \"ant16\"; def go(i, j, n) = F[0,n] room(i, j); def row(j) = go(1, j, 9); \
+                spec s = row(2);";
     assert_eq!(meaning(text), "F[0,9] room(1,2)");
 }
 

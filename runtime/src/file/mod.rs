@@ -109,9 +109,9 @@ impl PolicyFile {
     pub fn from_bytes(bytes: &[u8]) -> Result<PolicyFile> {
         let foreign = || {
             anyhow!(
-                "it was not written by `ltlc train`; train one with \
-                 `ltlc train --env WORLD -o FILE.pt`, or leave out `--policy` for the built-in one. \
-                 To score a network of your own, use `ltlc.evaluate` in Python"
+                "it was not written by `ltlc train`; train one with `ltlc train --env WORLD -o \
+                 FILE.pt`, or leave out `--policy` for the built-in one. To score a network of \
+                 your own, use `ltlc.evaluate` in Python"
             )
         };
         let mut arrays = torch::load(bytes).map_err(|why| match why {
@@ -125,7 +125,8 @@ impl PolicyFile {
         match json["version"].as_u64() {
             _ if json["format"] != FORMAT => return Err(foreign()),
             Some(version) if version > VERSION.into() => bail!(
-                "it has format version {version}, and this ltlc reads up to {VERSION}; upgrade ltlc"
+                "it has format version {version}, and this ltlc reads up to {VERSION}; upgrade \
+                 ltlc"
             ),
             _ => {}
         }

@@ -52,13 +52,14 @@ pub fn regions_as_json(regions: &[Region]) -> (Vec<Value>, Vec<Value>) {
     let (mut discs, mut areas) = (Vec::new(), Vec::new());
     for Region { label, shape } in regions {
         match shape {
-                Shape::Disc { centre: [x, y], radius } => {
-                    discs.push(json!({ "label": label, "x": x, "y": y, "radius": radius }));
-                }
-                Shape::Tiles(tiles) => areas.extend(tiles.iter().map(|tile| {
-                    json!({ "label": label, "x": [tile.low[0], tile.high[0]], "y": [tile.low[1], tile.high[1]] })
-                })),
+            Shape::Disc { centre: [x, y], radius } => {
+                discs.push(json!({ "label": label, "x": x, "y": y, "radius": radius }));
             }
+            Shape::Tiles(tiles) => areas.extend(tiles.iter().map(|tile| {
+                let [x, y] = [0, 1].map(|axis| [tile.low[axis], tile.high[axis]]);
+                json!({ "label": label, "x": x, "y": y })
+            })),
+        }
     }
     (discs, areas)
 }

@@ -86,7 +86,8 @@ impl World for ZoneWorld {
     }
 
     fn is_over(&self) -> bool {
-        matches!(self.world.border, Border::Edge(at) if self.body.motion().position.abs().max_element() >= at)
+        let farthest = self.body.motion().position.abs().max_element();
+        matches!(self.world.border, Border::Edge(at) if farthest >= at)
     }
 
     fn position(&self) -> Point {
