@@ -236,7 +236,7 @@ impl Builder<'_> {
             first.span,
             format!("{} does not start a declaration", quote(written)),
         );
-        let keywords = Keyword::ALL.iter().map(|(_, word, _)| *word);
+        let keywords = Keyword::ALL.into_iter().map(Keyword::word);
         let is_close = |word: &&str| {
             written.len() < 12 && strsim::osa_distance(&written.to_lowercase(), word) <= 1
         };

@@ -50,8 +50,9 @@ pub fn complete(program: &Program, offset: usize) -> (Span, Vec<Completion>) {
         typed.iter().rfind(|token| matches!(token.kind, Kind::OpenCurly | Kind::CloseCurly));
     let is_in_step = last_brace.is_some_and(|brace| brace.kind == Kind::OpenCurly);
     let word = Completion::new;
-    let keywords =
-        || Keyword::ALL.iter().map(|(_, text, example)| word(text, Role::Keyword, example));
+    let keywords = || {
+        Keyword::ALL.iter().map(|keyword| word(keyword.word(), Role::Keyword, keyword.example()))
+    };
     let completions = match (keyword, typed.len()) {
         (_, 0) if program.main().tree.is_list => {
             keywords().chain(in_formula(program, item)).collect()
