@@ -197,7 +197,7 @@ impl<'a> Repair<'a> {
         let is = |at: usize, test: fn(Kind) -> bool| {
             self.rest.get(at).is_some_and(|token| test(token.kind))
         };
-        let is_bound = |kind| matches!(kind, Kind::Number | Kind::Name);
+        let is_bound = |kind: Kind| kind == Kind::Number || kind.is_name();
         let has_two = is(2, |kind| matches!(kind, Kind::Comma | Kind::Range)) && is(3, is_bound);
         let last = if has_two { 4 } else { 2 };
         if is(0, |kind| kind == Kind::OpenSquare)

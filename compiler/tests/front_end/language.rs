@@ -59,6 +59,12 @@ fn integers_pass_through_parameters() {
 }
 
 #[test]
+fn a_bound_may_be_a_parameter_in_quotes() {
+    let text = r#"atom a; def soon("time limit") = F[0,"time limit"] a; spec s = soon(3);"#;
+    assert_eq!(meaning(text), "F[0,3] a");
+}
+
+#[test]
 fn a_declared_word_is_never_split() {
     assert_eq!(meaning("atom GFa, a; spec s = GFa & FGa;"), "\"GFa\" & F G a");
 }
