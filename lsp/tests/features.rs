@@ -119,6 +119,7 @@ fn definitions() {
         ("env \"depot.toml\"; spec s = F ‸dock;", Some("depot.toml:1:20")),
         ("atom a; def d(a) = GF‸a;", Some("task.ltl:1:15")),
         ("atom at(1,2); spec s = F ‸at(1, 2);", Some("task.ltl:1:6")),
+        ("atom at(1); spec s = F ‸at(01);", Some("task.ltl:1:6")),
         ("spec s = true; test ‸s accepts [{}];", Some("task.ltl:1:6")),
         ("env \"zones\"; spec s = F ‸red;", None),
     ] {

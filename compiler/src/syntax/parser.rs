@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::grammar::ItemParser;
 use super::operator::{Infix, Prefix, Relation};
-use super::token::{Keyword, Kind, Token, name_text, tokens};
+use super::token::{Keyword, Kind, Token, name_text, tokens, with_indices};
 use super::tree::{Expr, ExprId, ExprKind, Item, ItemKind, Name, Operands, Tree};
 use super::{repair, split};
 use crate::diagnostic::{Code, Diagnostic, list, quote};
@@ -355,8 +355,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn indexed(&self, name: Name, indices: &[Span], end: u32) -> Name {
-        let indices: Vec<_> = indices.iter().map(|index| &self.text[index.range()]).collect();
-        let text = format!("{}({})", name.text, indices.join(",")).into();
+        let indices = indices.iter().map(|index| &self.text[index.range()]);
+        let text = with_indices(&name.text, indices).into();
         Name { text, span: self.span(name.span.start, end), ..name }
     }
 

@@ -65,6 +65,14 @@ fn a_bound_may_be_a_parameter_in_quotes() {
 }
 
 #[test]
+fn an_index_is_the_same_with_leading_zeros() {
+    assert_eq!(
+        meaning("atom shelf(01); spec s = shelf(01) & X shelf(1);"),
+        "shelf(1) & X shelf(1)"
+    );
+}
+
+#[test]
 fn a_declared_word_is_never_split() {
     assert_eq!(meaning("atom GFa, a; spec s = GFa & FGa;"), "\"GFa\" & F G a");
 }

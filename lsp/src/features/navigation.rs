@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ltlc_compiler::resolve::patterns::{self, Pattern};
 use ltlc_compiler::resolve::{Module, Program, SymbolId, SymbolKind, Target, normalize};
 use ltlc_compiler::source::{FileId, Source, Span};
+use ltlc_compiler::syntax::token::with_indices;
 use ltlc_compiler::syntax::{Expr, ExprKind, Item, ItemKind, Name, Test};
 use ltlc_compiler::world::BUILTIN;
 
@@ -118,9 +119,8 @@ pub fn occurrences_in(program: &Program, module: &Module, item: &Item) -> Vec<Oc
 }
 
 fn label(program: &Program, module: &Module, word: &str, expr: &Expr) -> String {
-    let indices: Vec<_> =
-        expr.operands.iter().map(|&index| program.sources.text(module.tree[index].span)).collect();
-    if indices.is_empty() { word.to_owned() } else { format!("{word}({})", indices.join(",")) }
+    let indices = expr.operands.iter().map(|&index| program.sources.text(module.tree[index].span));
+    if expr.operands.is_empty() { word.to_owned() } else { with_indices(word, indices) }
 }
 
 pub(super) fn occurrences(program: &Program) -> impl Iterator<Item = Occurrence> {

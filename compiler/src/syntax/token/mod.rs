@@ -10,7 +10,7 @@ use logos::{Lexer, Logos};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 pub use keyword::Keyword;
-pub use name::{in_quotes, is_word, name_text, spell};
+pub use name::{in_quotes, is_word, name_text, spell, with_indices};
 
 use super::operator::{Infix, Prefix, Relation};
 use crate::source::{FileId, Span};

@@ -30,6 +30,12 @@ pub fn spell(name: &str) -> Cow<'_, str> {
     if is_word(without_indices(name)) { name.into() } else { in_quotes(name).into() }
 }
 
+/// The one name of a label however its integers are written: `room(0,2)`, for `room(0, 02)`.
+pub fn with_indices<'a>(family: &str, indices: impl IntoIterator<Item = &'a str>) -> String {
+    let plain = |index: &str| index.parse::<i64>().map_or_else(|_| index.into(), |n| n.to_string());
+    format!("{family}({})", indices.into_iter().map(plain).collect::<Vec<_>>().join(","))
+}
+
 /// `room`, for `room(0,2)`; any other name as it is.
 fn without_indices(name: &str) -> &str {
     let is_integer = |text: &str| text.parse::<i64>().is_ok_and(|n| n.to_string() == text);
