@@ -16,22 +16,33 @@ pub(super) type Built = Result<PartId, Limit>;
 
 pub(super) struct Builder {
     term: Term,
-    /// For each part, its depth and how many nodes it has when shared parts are counted each time.
-    measures: Vec<(u32, u32)>,
+    /// One for each part.
+    measures: Vec<Measure>,
+    /// How many operands the parts have in all. A pattern can make few parts with very many.
+    operand_count: usize,
     /// Where the parts that are added now come from.
-    place: (Span, Origin),
+    span: Span,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy)]
+struct Measure {
+    depth: u32,
+    /// How many nodes the part has when shared parts are counted each time.
+    size: u32,
 }
 
 impl Builder {
     pub fn new(span: Span) -> Self {
         const USUAL_SIZE: usize = 32;
         let term = Term { parts: Vec::with_capacity(USUAL_SIZE) };
-        Self { term, measures: Vec::with_capacity(USUAL_SIZE), place: (span, Origin::Here) }
+        let measures = Vec::with_capacity(USUAL_SIZE);
+        Self { term, measures, operand_count: 0, span, origin: Origin::Here }
     }
 
     /// Says where the next parts come from.
     pub fn at(&mut self, span: Span, origin: Origin) -> &mut Self {
-        self.place = (span, origin);
+        (self.span, self.origin) = (span, origin);
         self
     }
 
@@ -39,21 +50,22 @@ impl Builder {
         let is_chain = |op| matches!(op, Op::Infix(operator) if operator.is_chain());
         let (mut depth, mut size) = (0, 1_u32);
         for &operand in operands {
-            let (its_depth, its_size) = self.measures[operand.index()];
+            let measure = self.measures[operand.index()];
             // A chain is a level only when it holds another, so `F (a & F (...))` counts its `F`s.
             let is_level = !is_chain(op) || is_chain(self.term[operand].op);
-            depth = depth.max(its_depth + u32::from(is_level));
-            size = size.saturating_add(its_size);
+            depth = depth.max(measure.depth + u32::from(is_level));
+            size = size.saturating_add(measure.size);
         }
         if depth as usize > limits::NESTING {
             return Err(Limit::Nesting);
         }
-        if self.len().max(size as usize) > limits::NODES {
+        if self.nodes().max(size as usize) > limits::NODES {
             return Err(Limit::Nodes);
         }
-        let (span, origin) = self.place;
+        let Self { span, origin, .. } = *self;
         self.term.parts.push(Part { op, operands: operands.into(), span, outer: span, origin });
-        self.measures.push((depth, size));
+        self.measures.push(Measure { depth, size });
+        self.operand_count += operands.len();
         Ok(self.term.root())
     }
 
@@ -82,8 +94,9 @@ impl Builder {
         }
     }
 
-    pub fn len(&self) -> usize {
-        self.measures.len()
+    /// How many nodes have been made: the parts, or the uses of them if those are more.
+    pub fn nodes(&self) -> usize {
+        self.measures.len().max(self.operand_count)
     }
 
     pub fn finish(self) -> Term {

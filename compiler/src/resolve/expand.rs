@@ -105,7 +105,7 @@ impl<'a> Context<'a> {
         };
         let result = expansion.body(expr, frame);
         let Expansion { builder, effort, has_failed, .. } = expansion;
-        self.nodes += builder.len().max(effort / EFFORT_PER_NODE);
+        self.nodes += builder.nodes().max(effort / EFFORT_PER_NODE);
         match result {
             _ if self.nodes > limits::TOTAL_NODES => {
                 self.errors.push(limits::too_many_nodes_in_all(span))

@@ -61,6 +61,13 @@ fn definitions_that_grow() {
 }
 
 #[test]
+fn a_pattern_that_grows_with_the_square_of_its_arguments() {
+    let patrol = |places| format!("ordered_patrol({})\n", vec!["a"; places].join(","));
+    assert_past("a million nodes", &patrol(30_000));
+    assert_past("five million nodes in all", &patrol(2_000).repeat(6));
+}
+
+#[test]
 fn errors_without_end() {
     assert_past("1,000 errors", &"a b ) ".repeat(50_000));
     assert_past("1,000 errors", &"spec;".repeat(50_000));
