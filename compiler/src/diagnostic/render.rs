@@ -72,10 +72,13 @@ impl<'a> Renderer<'a> {
         let heading = format!("{}[{}]", diagnostic.severity, diagnostic.code);
         let mut text =
             format!("{}: {}\n", heading.fg(self.color.then_some(accent)), diagnostic.message);
-        for line in String::from_utf8_lossy(&drawing).lines().skip(1) {
+        let drawing = String::from_utf8_lossy(&drawing);
+        let mut lines = drawing.lines().skip(1);
+        let place = lines.next().map(|place| self.with_true_column(place, diagnostic.span));
+        for line in place.as_deref().into_iter().chain(lines) {
             text.extend([line.trim_end(), "\n"]);
         }
-        self.with_true_column(text, diagnostic.span)
+        text
     }
 
     /// Where a span lies in the text that ariadne is given.
@@ -87,13 +90,12 @@ impl<'a> Renderer<'a> {
         }
     }
 
-    /// Replaces the column that ariadne counted in an excerpt.
-    fn with_true_column(&self, text: String, span: Span) -> String {
-        let Some(excerpt) = self.excerpts.get(&span.file) else { return text };
-        let (line, column) = self.sources[span.file].position(span.start);
-        let before = &excerpt.source.text()[..self.shown(span).1.start];
-        let counted = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        text.replacen(&format!(":{line}:{counted} "), &format!(":{line}:{column} "), 1)
+    /// Corrects the line `╭─[ file:line:column ]`, where ariadne counts the characters of an
+    /// excerpt, and takes a byte-order mark for one.
+    fn with_true_column(&self, place: &str, span: Span) -> String {
+        let Some((before, after)) = place.rsplit_once(':') else { return place.to_owned() };
+        let (_, column) = self.sources[span.file].position(span.start);
+        format!("{before}:{column}{}", after.trim_start_matches(|c: char| c.is_ascii_digit()))
     }
 }
 

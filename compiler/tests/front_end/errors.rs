@@ -88,3 +88,8 @@ fn a_message_about_a_huge_line_shows_only_what_matters() {
         [format!("a\n\n{filler}(a \u{1b} b) & {filler}a").as_str()]
     ));
 }
+
+#[test]
+fn a_byte_order_mark_takes_no_column() {
+    assert!(transcript(["\u{feff}F a &"]).contains("[ task.ltl:1:5 ]"));
+}
