@@ -69,6 +69,19 @@ fn changes_to_imports_and_worlds_reach_their_users_saved_or_not() {
 }
 
 #[test]
+fn an_error_in_another_file_is_shown_at_the_import_that_leads_to_it() {
+    let mut editor = Editor::new(&[
+        ("a.ltl", "import \"b.ltl\"; import \"c.ltl\"; env \"depot.toml\";"),
+        ("b.ltl", ""),
+        ("c.ltl", "atom ;"),
+        ("depot.toml", "labels = 3"),
+    ]);
+    editor.open("task.ltl", "import \"a.ltl\";\nimport \"b.ltl\";");
+    let [in_import, in_world] = &editor.diagnostics("task.ltl", 1)[..] else { panic!() };
+    assert_eq!([&in_import["range"], &in_world["range"]], [&range([0, 7], [0, 14]); 2]);
+}
+
+#[test]
 fn rename_reaches_importers_that_are_not_open() {
     let user = "import \"lib.ltl\"; spec s = F home;";
     let mut editor = Editor::new(&[

@@ -23,6 +23,8 @@ pub struct Module {
     pub tree: Tree,
     /// Whether it was read without a syntax error.
     pub is_well_formed: bool,
+    /// The name in the `import` by which it was first reached. The main file has none.
+    pub imported_at: Option<Span>,
     /// For each expression that is a name, what it stands for.
     pub(super) bindings: Vec<Option<Binding>>,
 }
@@ -37,7 +39,8 @@ impl Module {
         let (tree, syntax_errors) = parse(file, sources[file].text(), form);
         let is_well_formed = syntax_errors.is_empty();
         errors.extend(syntax_errors);
-        Self { file, is_well_formed, bindings: vec![None; tree.expr_count()], tree }
+        let bindings = vec![None; tree.expr_count()];
+        Self { file, tree, is_well_formed, imported_at: None, bindings }
     }
 
     /// What an expression stands for, if it is a name and a known one.
@@ -147,7 +150,7 @@ pub(super) fn load(sources: Sources, options: Options, loader: Loader) -> Files 
     };
     let mut search =
         Search { files, loader, importers: Vec::new(), seen: FxHashSet::default(), env: None };
-    search.visit(FileId::MAIN, &options.form);
+    search.visit(FileId::MAIN, &options.form, None);
     let Search { mut files, env, .. } = search;
     if let (None, Some((name, _))) = (&files.world, env) {
         match find_world(&name.text, folder(&files.sources, name.span), loader) {
@@ -178,7 +181,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn visit(&mut self, file: FileId, form: &Form) {
+    fn visit(&mut self, file: FileId, form: &Form, imported_at: Option<Span>) {
         let module = Module::parse(file, &self.files.sources, form, &mut self.files.errors);
         let mut imports = Vec::new();
         for item in &module.tree.items {
@@ -191,7 +194,7 @@ impl Search<'_> {
                 _ => {}
             }
         }
-        self.files.modules.push(module);
+        self.files.modules.push(Module { imported_at, ..module });
         if imports.is_empty() {
             return;
         }
@@ -225,7 +228,7 @@ impl Search<'_> {
                     .help("the path of an import is relative to the file that it is in")
             })?;
             let file = self.files.sources.add(Source::new(path, text));
-            self.visit(file, &Form::File);
+            self.visit(file, &Form::File, Some(name.span));
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Where names are declared and used: definition and references.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use ltlc_compiler::resolve::patterns::{self, Pattern};
@@ -141,44 +141,62 @@ pub fn occurrence_at(program: &Program, offset: usize) -> Option<Occurrence> {
 
 /// Where the name at a place is declared; for an import or a world, its file.
 pub fn definition(program: &Program, offset: usize) -> Option<Place> {
-    let named_file =
-        |name: &Name| program.sources[name.span.file].path().with_file_name(&*name.text);
-    let in_world = |label: &str| {
-        let world = program
-            .world
-            .as_ref()
-            .filter(|world| BUILTIN.iter().all(|(name, _)| *name != world.name))?;
-        let mut items = program.modules.iter().flat_map(|module| &module.tree.items);
-        let path = items.find_map(|item| {
-            if let ItemKind::Env(name) = &item.kind { Some(named_file(name)) } else { None }
-        })?;
-        let quoted = world.source.find(&format!("\"{label}\"")).map(|quote| quote + 1);
-        let start =
-            quoted.or(world.source.find(&format!("{label} ="))).filter(|_| !label.is_empty());
-        let span = Span::new(FileId::MAIN, start.map_or(0..0, |start| start..start + label.len()));
-        Some(Place { source: Source::new(path, &world.source).into(), span })
-    };
     match &program.main().tree.item_at(cursor(offset))?.kind {
-        ItemKind::Env(_) => in_world(""),
+        ItemKind::Env(_) => world_file(program),
         ItemKind::Import(name) => {
-            imported(program, name).map(|file| Place::new(program, Span::new(file, 0..0)))
+            let path = normalize(&path_named(program, name));
+            let mut files = program.sources.iter();
+            let (file, _) = files.find(|(_, source)| normalize(source.path()) == path)?;
+            Some(Place::new(program, Span::new(file, 0..0)))
         }
         _ => match occurrence_at(program, offset)?.referent {
-            Referent::Label(label) => in_world(&label),
+            Referent::Label(label) => Some(find_label(world_file(program)?, &label)),
             referent => Some(Place::new(program, referent.declaration(program)?)),
         },
     }
 }
 
-/// The file that an import of the main file names.
-pub fn imported(program: &Program, name: &Name) -> Option<FileId> {
-    let folder = program.sources[FileId::MAIN].path().parent().unwrap_or(Path::new(""));
-    let path = normalize(&folder.join(&*name.text));
-    program
-        .sources
-        .iter()
-        .find(|(_, source)| normalize(source.path()) == path)
-        .map(|(file, _)| file)
+/// The `import` or `env` of the main file by which another file came in.
+pub(crate) fn mention_of(program: &Program, file: FileId) -> Span {
+    let named_at = |file| match program.module(file) {
+        Some(module) => module.imported_at,
+        None => env(program).map(|name| name.span),
+    };
+    let way_in = std::iter::successors(named_at(file), |name| named_at(name.file));
+    way_in.last().unwrap_or(cursor(0))
+}
+
+/// The name in the `env` that chose the world, in whichever file that is.
+fn env(program: &Program) -> Option<&Name> {
+    let mut items = program.modules.iter().flat_map(|module| &module.tree.items);
+    items.find_map(|item| match &item.kind {
+        ItemKind::Env(name) if !item.is_broken => Some(name),
+        _ => None,
+    })
+}
+
+fn path_named(program: &Program, name: &Name) -> PathBuf {
+    program.sources[name.span.file].path().with_file_name(&*name.text)
+}
+
+/// The start of the world's file, unless the world is built in.
+fn world_file(program: &Program) -> Option<Place> {
+    let world = program.world.as_ref()?;
+    if BUILTIN.iter().any(|(name, _)| *name == world.name) {
+        return None;
+    }
+    let source = Source::new(path_named(program, env(program)?), &world.source);
+    Some(Place { source: source.into(), span: cursor(0) })
+}
+
+/// Where a world file first has a label as a string or as a key, or else its start.
+fn find_label(file: Place, label: &str) -> Place {
+    let text = file.source.text();
+    let as_string = text.find(&format!("\"{label}\"")).map(|quote| quote + 1);
+    match as_string.or_else(|| text.find(&format!("{label} ="))) {
+        Some(start) => Place { span: Span::new(FileId::MAIN, start..start + label.len()), ..file },
+        None => file,
+    }
 }
 
 /// Every occurrence of the name at a place, each once, in this program and in some others.

@@ -4,15 +4,13 @@ use std::collections::HashMap;
 
 use ltlc_compiler::analysis::Outcome;
 use ltlc_compiler::diagnostic::{self, Code, Fix, Severity};
-use ltlc_compiler::resolve::Program;
 use ltlc_compiler::source::{FileId, Source, Span};
-use ltlc_compiler::syntax::ItemKind;
 use tower_lsp_server::ls_types::*;
 
 use super::documents::{Files, Snapshot};
 use crate::features::completion::Completion;
 use crate::features::highlight::Role;
-use crate::features::navigation::{Place, imported};
+use crate::features::navigation::{Place, mention_of};
 use crate::features::outline::{Entry, Fold, Lens};
 use crate::features::signature::Signature;
 
@@ -85,19 +83,6 @@ pub fn diagnostic(snapshot: &Snapshot, found: &diagnostic::Diagnostic) -> Diagno
             .then(|| vec![DiagnosticTag::UNNECESSARY]),
         ..Diagnostic::default()
     }
-}
-
-/// The `import` or `env` of the main file by which another file came in.
-fn mention_of(program: &Program, file: FileId) -> Span {
-    // Files are numbered depth first, and the world's is last.
-    let mentions = program.main().tree.items.iter().filter_map(|item| match &item.kind {
-        ItemKind::Import(name) => {
-            Some((imported(program, name).filter(|&first| first <= file)?, name.span))
-        }
-        ItemKind::Env(name) => program.module(file).is_none().then_some((file, name.span)),
-        _ => None,
-    });
-    mentions.max_by_key(|&(first, _)| first).map_or(Span::new(FileId::MAIN, 0..0), |(_, span)| span)
 }
 
 pub fn code_action(
