@@ -5,6 +5,14 @@ use crate::automaton::State;
 use crate::budget::OverBudget;
 use crate::translate::Translation;
 
+/// The words that Promela reserves.
+const KEYWORDS: &str = "D_proctype active assert atomic bit bool break byte c_code c_decl c_expr \
+                        c_state c_track chan d_step do else empty enabled eval false fi for full \
+                        get_priority goto hidden if init inline int len local ltl mtype nempty \
+                        never nfull notrace od of pc_value pid printf printm priority proctype \
+                        provided return run select set_priority short show skip timeout trace \
+                        true typedef unless unsigned xr xs";
+
 pub(super) fn write(translation: &mut Translation, title: &str) -> Result<String, OverBudget> {
     let names: Vec<_> = translation.names().into_iter().map(str::to_owned).collect();
     let labels = expressions(&names);
@@ -72,11 +80,6 @@ fn is_expression(name: &str) -> bool {
 }
 
 fn is_identifier(name: &str) -> bool {
-    const KEYWORDS: &str = "active assert atomic bit bool break byte chan d_step do else empty \
-                            enabled eval false fi for full goto hidden if init inline int len \
-                            local ltl mtype nempty never nfull notrace od of pid printf printm \
-                            priority proctype provided return run select short show skip timeout \
-                            trace true typedef unless unsigned xr xs";
     name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && !KEYWORDS.split(' ').any(|keyword| keyword == name)

@@ -1,6 +1,7 @@
 //! The front end, from text to diagnostics, through the library's public interface.
 
 mod drawing;
+mod emitting;
 mod errors;
 mod explaining;
 mod findings;
