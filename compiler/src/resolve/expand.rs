@@ -80,6 +80,11 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Whether a limit on the whole program has been passed, so that nothing more is reported.
+    pub fn has_stopped(&self) -> bool {
+        self.nodes > limits::TOTAL_NODES || self.errors.len() > limits::ERRORS
+    }
+
     /// The term of an expression, unless it has an error.
     pub fn expand(&mut self, frame: Frame, expr: ExprId) -> Option<Term> {
         self.run(frame, expr, true)
@@ -91,7 +96,7 @@ impl<'a> Context<'a> {
     }
 
     fn run(&mut self, frame: Frame, expr: ExprId, is_deep: bool) -> Option<Term> {
-        if self.nodes > limits::TOTAL_NODES || self.errors.len() > limits::ERRORS {
+        if self.has_stopped() {
             return None;
         }
         let span = frame.module.tree[expr].span;

@@ -153,6 +153,14 @@ impl Scope {
         self.values.keys().chain(&self.world_labels).map(|name| &**name)
     }
 
+    pub(super) fn spec_names(&self) -> impl Iterator<Item = &str> {
+        self.specs.keys().map(|name| &**name)
+    }
+
+    pub(super) fn world_labels(&self) -> impl Iterator<Item = &str> {
+        self.world_labels.iter().map(|name| &**name)
+    }
+
     pub(super) fn families(&self) -> impl Iterator<Item = &str> {
         self.families.iter().map(|name| &**name)
     }

@@ -29,7 +29,7 @@ impl Steps<'_, '_> {
     fn test(&mut self, test: &syntax::Test, span: Span) -> Option<Test> {
         let scope = self.context.scope;
         let spec = scope.spec(&test.spec.text).map(|id| &scope[id]);
-        if spec.is_none() && scope.is_complete {
+        if spec.is_none() && scope.is_complete && !self.context.has_stopped() {
             self.context.errors.push(suggest::unknown_spec(&test.spec, scope));
         }
         let term = spec.filter(|spec| !spec.is_broken).and_then(|spec| {
@@ -69,14 +69,10 @@ impl Steps<'_, '_> {
             (None, Err(broken)) => broken.describe(formulas),
             (None, Ok(())) => return Some(letter),
         };
-        self.context.errors.push(
-            Diagnostic::new(Code::ImpossibleStep, step.span, "no run can have this step")
-                .here(reason)
-                .help(
-                    "a step lists the labels that hold at one moment; give each place a step of \
-                     its own",
-                ),
-        );
+        let error = Diagnostic::new(Code::ImpossibleStep, step.span, "no run can have this step");
+        let help = "a step lists the labels that hold at one moment; give each place a step of \
+                    its own";
+        self.context.errors.push(error.here(reason).help(help));
         None
     }
 
@@ -88,23 +84,13 @@ impl Steps<'_, '_> {
         }
         let ExprKind::Name(field) = &tree[tree[fact].operands[0]].kind else { return None };
         let value = self.context.sources.text(tree[tree[fact].operands[1]].span).parse().ok()?;
-        let comparisons = self.context.thresholds.on(&field.text);
-        if comparisons.is_empty() {
-            let message = format!("no atom or input tests a field called {}", quote(&field.text));
-            let help = match suggest::closest(&field.text, self.context.thresholds.fields()) {
-                Some(close) => format!("did you mean {}?", quote(close)),
-                None => "a label that holds is listed by its name alone".into(),
-            };
-            self.context
-                .errors
-                .push(Diagnostic::new(Code::UnknownName, field.span, message).help(help));
-            return None;
+        let thresholds = &self.context.thresholds;
+        if let Some(comparisons) = thresholds.on(&field.text) {
+            return Some(comparisons.map(|test| (test.label, test.holds(value))).collect());
         }
-        Some(
-            comparisons
-                .iter()
-                .map(|comparison| (comparison.label, comparison.holds(value)))
-                .collect(),
-        )
+        if !self.context.has_stopped() {
+            self.context.errors.push(suggest::unknown_field(field, thresholds.fields()));
+        }
+        None
     }
 }

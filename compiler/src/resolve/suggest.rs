@@ -4,7 +4,7 @@ use super::bind::{glued_operators, leading_operators};
 use super::{Scope, patterns};
 use crate::diagnostic::{Code, Diagnostic, abridge, list, quote};
 use crate::source::Span;
-use crate::syntax::token::{in_quotes, spell};
+use crate::syntax::token::{in_quotes, is_word, spell};
 use crate::syntax::{Name, foreign};
 
 /// The candidate that a word is most likely a slip for, if any is near enough.
@@ -62,7 +62,7 @@ pub(super) fn unknown_name<'a>(
         None => {
             let word = &word[glued.unwrap_or(0)..];
             let declare = format!("declare it with `atom {};`", abridge(&spell(word)));
-            match some_of(scope.names().filter(|name| scope.is_world_label(name))) {
+            match some_of(scope.world_labels()) {
                 Some(labels) => unknown(word)
                     .help(format!("use one of the world's labels ({labels}), or {declare}")),
                 None => unknown(word).help(format!("{declare}, or name a world with `env`")),
@@ -81,19 +81,20 @@ pub(super) fn unknown_member(label: &str, family: &str, span: Span, scope: &Scop
 }
 
 pub(super) fn unknown_spec(name: &Name, scope: &Scope) -> Diagnostic {
-    let error = Diagnostic::new(
-        Code::UnknownName,
-        name.span,
-        format!("there is no spec called {}", quote(&name.text)),
-    );
-    let specs = scope
-        .symbols()
-        .map(|(_, symbol)| &*symbol.name.text)
-        .filter(|name| scope.spec(name).is_some());
-    match closest(&name.text, specs) {
+    let message = format!("there is no spec called {}", quote(&name.text));
+    let error = Diagnostic::new(Code::UnknownName, name.span, message);
+    match closest(&name.text, scope.spec_names()) {
         Some(close) => did_you_mean(error, close),
         None => error.help("a test names the spec that it is about"),
     }
+}
+
+pub(super) fn unknown_field<'a>(name: &Name, fields: impl Iterator<Item = &'a str>) -> Diagnostic {
+    let message = format!("no atom or input tests a field called {}", quote(&name.text));
+    Diagnostic::new(Code::UnknownName, name.span, message).help(match closest(&name.text, fields) {
+        Some(close) => format!("did you mean {}?", quote(close)),
+        None => "a label that holds is listed by its name alone".into(),
+    })
 }
 
 fn did_you_mean(error: Diagnostic, name: &str) -> Diagnostic {
@@ -109,8 +110,7 @@ fn ambiguous(name: &Name, is_call: bool, scope: &Scope) -> Diagnostic {
         format!("{} could be {} or the name {}", quote(&name.text), quote(&spaced), quote(&quoted));
     let error = Diagnostic::new(Code::UnknownName, name.span, message)
         .here("is this an operator and a name, or one name?");
-    let error =
-        if crate::syntax::token::is_word(rest) { error.replace_with(&spaced) } else { error };
+    let error = if is_word(rest) { error.replace_with(&spaced) } else { error };
     if scope.is_open && !is_call {
         error.replace_with(&quoted).help("put a space after the operator, or the name in quotes")
     } else {

@@ -4,6 +4,9 @@
 //! below it or the side above. Every label for a side below lies to the left of every label for a
 //! side above, so two chains of implications and one exclusion say all that there is to say.
 
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
@@ -38,13 +41,32 @@ impl Comparison {
     }
 }
 
-/// A place on the number line: a value, and whether the cut is just above it or just below.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-struct Cut(f64, bool);
+/// A place on the number line, just above a value or just below it.
+#[derive(Clone, Copy, PartialEq)]
+struct Cut {
+    /// Finite, and never negative zero, so that `==` agrees with the total order.
+    value: f64,
+    is_above: bool,
+}
 
 impl Cut {
     fn new(relation: Relation, value: f64) -> Self {
-        Self(value, matches!(relation, Relation::AtMost | Relation::Greater))
+        let value = if value == 0.0 { 0.0 } else { value };
+        Self { value, is_above: matches!(relation, Relation::AtMost | Relation::Greater) }
+    }
+}
+
+impl Eq for Cut {}
+
+impl Ord for Cut {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.value.total_cmp(&other.value).then(self.is_above.cmp(&other.is_above))
+    }
+}
+
+impl PartialOrd for Cut {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -54,13 +76,14 @@ fn is_below(relation: Relation) -> bool {
 
 /// The comparisons on each field, from left to right.
 #[derive(Default)]
-pub(super) struct Thresholds(IndexMap<String, Vec<Comparison>>);
+pub(super) struct Thresholds(IndexMap<String, BTreeMap<Cut, Comparison>>);
 
 impl Thresholds {
     pub fn new(comparisons: &[Comparison]) -> Self {
         let mut thresholds = Self::default();
         for comparison in comparisons {
-            thresholds.0.entry(comparison.field.clone()).or_default().push(comparison.clone());
+            let known = thresholds.0.entry(comparison.field.clone()).or_default();
+            known.insert(comparison.cut(), comparison.clone());
         }
         thresholds
     }
@@ -77,24 +100,23 @@ impl Thresholds {
     ) -> Literal {
         let known = self.0.entry(field.to_owned()).or_default();
         let cut = Cut::new(relation, value);
-        let position = known.partition_point(|other| other.cut() < cut);
-        if known.get(position).is_none_or(|other| other.cut() != cut) {
-            let is_out_of_order = if is_below(relation) {
-                known[..position].last().is_some_and(|left| !is_below(left.relation))
-            } else {
-                known.get(position).is_some_and(|right| is_below(right.relation))
-            };
+        let is_out_of_order = if is_below(relation) {
+            known.range(..cut).next_back().is_some_and(|(_, left)| !is_below(left.relation))
+        } else {
+            known.range(cut..).next().is_some_and(|(_, right)| is_below(right.relation))
+        };
+        let comparison = known.entry(cut).or_insert_with(|| {
             let relation = if is_out_of_order { relation.negated() } else { relation };
             let spelled = format!("{field}{}{value}", relation.symbol());
             let label = formulas.label(name.filter(|_| !is_out_of_order).unwrap_or(&spelled));
-            known.insert(position, Comparison { label, field: field.to_owned(), relation, value });
-        }
-        Literal { label: known[position].label, holds: known[position].relation == relation }
+            Comparison { label, field: field.to_owned(), relation, value }
+        });
+        Literal { label: comparison.label, holds: comparison.relation == relation }
     }
 
-    /// The comparisons on one field.
-    pub fn on(&self, field: &str) -> &[Comparison] {
-        self.0.get(field).map_or(&[], Vec::as_slice)
+    /// The comparisons on one field, if there are any.
+    pub fn on(&self, field: &str) -> Option<impl Iterator<Item = &Comparison> + use<'_>> {
+        self.0.get(field).map(BTreeMap::values)
     }
 
     /// The names of the fields.
@@ -103,7 +125,9 @@ impl Thresholds {
     }
 
     pub fn add_rules(&self, rules: &mut Rules) {
-        for [left, right] in self.0.values().flat_map(|known| known.array_windows()) {
+        let neighbours =
+            self.0.values().flat_map(|known| known.values().zip(known.values().skip(1)));
+        for (left, right) in neighbours {
             match (is_below(left.relation), is_below(right.relation)) {
                 (true, true) => rules.implies.push((left.label, right.label)),
                 (true, false) => rules.exclusive.push(vec![left.label, right.label]),
@@ -113,7 +137,7 @@ impl Thresholds {
     }
 
     pub fn into_comparisons(self) -> Vec<Comparison> {
-        self.0.into_values().flatten().collect()
+        self.0.into_values().flat_map(BTreeMap::into_values).collect()
     }
 }
 
@@ -129,30 +153,26 @@ pub(super) fn read_comparison<'a>(
     let error = |message, help: &str| {
         Some(Diagnostic::new(Code::Syntax, expr.span, message).help(help).into())
     };
-    let parts = match (&left.kind, &right.kind) {
-        (ExprKind::Error, _) | (_, ExprKind::Error) => return Err(None),
-        _ if !left.operands.is_empty() || !right.operands.is_empty() => None,
-        (ExprKind::Name(field), ExprKind::Number) => Some((field, relation, right)),
-        (ExprKind::Number, ExprKind::Name(field)) => Some((field, relation.mirrored(), left)),
-        _ => None,
-    };
-    let value = |number: &Expr| {
-        sources.text(number.span).parse().ok().filter(|value: &f64| value.is_finite())
-    };
-    match parts.and_then(|(field, relation, number)| Some((&*field.text, relation, value(number)?)))
-    {
-        None => Err(error(
+    let malformed = || {
+        error(
             "a comparison is between a field and a number",
             "as in `atom mid = x > 3 & x < 5;`; for \"the same as\" between formulas write `<->`",
-        )),
-        Some((_, relation, _)) if frame.atom.is_none() => {
-            let (name, written) =
-                (if is_below(relation) { "low" } else { "high" }, abridge(sources.text(expr.span)));
-            Err(error(
-                "a comparison needs a name",
-                &format!("declare `atom {name} = {written};`, and write `{name}` here"),
-            ))
-        }
-        Some(parts) => Ok(parts),
+        )
+    };
+    let (field, relation, number) = match (&left.kind, &right.kind) {
+        (ExprKind::Error, _) | (_, ExprKind::Error) => return Err(None),
+        _ if !left.operands.is_empty() || !right.operands.is_empty() => return Err(malformed()),
+        (ExprKind::Name(field), ExprKind::Number) => (field, relation, right),
+        (ExprKind::Number, ExprKind::Name(field)) => (field, relation.mirrored(), left),
+        _ => return Err(malformed()),
+    };
+    let value = sources.text(number.span).parse::<f64>().ok();
+    let value = value.filter(|value| value.is_finite()).ok_or_else(malformed)?;
+    if frame.atom.is_none() {
+        let name = if is_below(relation) { "low" } else { "high" };
+        let written = abridge(sources.text(expr.span));
+        let help = format!("declare `atom {name} = {written};`, and write `{name}` here");
+        return Err(error("a comparison needs a name", &help));
     }
+    Ok((&field.text, relation, value))
 }

@@ -136,6 +136,11 @@ fn files_as_people_save_them_read_as_clean_ones() {
 }
 
 #[test]
+fn zero_is_one_threshold_with_either_sign() {
+    assert_eq!(meaning("atom a = x < 0; atom b = x >= -0.0; spec s = F b;"), "F !a");
+}
+
+#[test]
 fn the_rules_among_thresholds_allow_just_what_some_value_gives() {
     let program = program(
         "atom a = x < 10; atom b = x > 20; atom c = x > 5; atom d = 30 >= x; atom e = x == 10;
