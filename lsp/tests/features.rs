@@ -156,6 +156,7 @@ fn renaming_keeps_the_meaning_or_says_why_it_cannot() {
             "input low = y < 1; spec s = low; test s accepts [{y = 0}];",
         ),
         ("F ‸a\nG\"a\"or b", "Goal", "F \"Goal\"\nG \"Goal\" or b"),
+        ("atom a; spec ‸s = F a; spec t = G s;", "a", "the name `a` is already in use"),
         ("atom ‸a, b;", "b", "the name `b` is already in use"),
         ("atom ‸a; def d(p) = p & a;", "p", "the name `p` is already in use"),
         ("atom a; def d(‸p) = p & a;", "a", "the name `a` is already in use"),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use ltlc_compiler::resolve::patterns::{self, Pattern};
-use ltlc_compiler::resolve::{Module, Program, SymbolId, SymbolKind, Target, normalize};
+use ltlc_compiler::resolve::{Binding, Module, Program, SymbolId, SymbolKind, Target, normalize};
 use ltlc_compiler::source::{FileId, Source, Span};
 use ltlc_compiler::syntax::token::with_indices;
 use ltlc_compiler::syntax::{Expr, ExprKind, Item, ItemKind, Name, Test};
@@ -21,6 +21,8 @@ pub struct Occurrence {
     pub referent: Referent,
     /// Whether this is where it is declared.
     pub is_declaration: bool,
+    /// Whether it is in a formula or a list of labels, and not in the head of a declaration.
+    pub is_in_formula: bool,
     /// How many operators are glued to it: two, in `GFa`.
     pub glued: u32,
 }
@@ -84,7 +86,7 @@ pub fn occurrences_in(program: &Program, module: &Module, item: &Item) -> Vec<Oc
     let scope = &program.scope;
     let whole = |name: &Name, referent: Referent| {
         let is_declaration = referent.declaration(program) == Some(name.span);
-        Occurrence { span: name.span, referent, is_declaration, glued: 0 }
+        Occurrence { span: name.span, referent, is_declaration, is_in_formula: false, glued: 0 }
     };
     let value = |name: &Name| Some(whole(name, Referent::Symbol(scope.value(&name.text)?)));
     let mut found: Vec<_> = match &item.kind {
@@ -97,10 +99,9 @@ pub fn occurrences_in(program: &Program, module: &Module, item: &Item) -> Vec<Oc
     };
     found.extend(parameters(item).iter().map(|name| whole(name, Referent::Parameter(name.span))));
     for (id, expr) in module.tree.exprs_of(item) {
-        let (ExprKind::Name(name), Some(binding)) = (&expr.kind, module.binding(id)) else {
-            continue;
-        };
-        let referent = match binding.target {
+        let ExprKind::Name(name) = &expr.kind else { continue };
+        let Some(Binding { glued, target }) = module.binding(id) else { continue };
+        let referent = match target {
             Target::Symbol(id) => Referent::Symbol(id),
             Target::Parameter(position) => {
                 Referent::Parameter(parameters(item)[position as usize].span)
@@ -108,12 +109,18 @@ pub fn occurrences_in(program: &Program, module: &Module, item: &Item) -> Vec<Oc
             Target::Pattern(pattern) => Referent::Pattern(pattern.name()),
             Target::Field => Referent::Field(name.text.to_string()),
             Target::Label => {
-                let label = label(program, module, &name.text[binding.glued as usize..], expr);
+                let label = label(program, module, &name.text[glued as usize..], expr);
                 scope.value(&label).map_or(Referent::Label(label), Referent::Symbol)
             }
         };
-        let span = Span { start: name.span.start + binding.glued, ..name.span };
-        found.push(Occurrence { span, referent, is_declaration: false, glued: binding.glued });
+        let span = Span { start: name.span.start + glued, ..name.span };
+        found.push(Occurrence {
+            span,
+            referent,
+            is_declaration: false,
+            is_in_formula: true,
+            glued,
+        });
     }
     found
 }

@@ -1,9 +1,10 @@
 //! Renames a name wherever it is used, unless that would change some meaning.
 
 use ltlc_compiler::diagnostic::quote;
-use ltlc_compiler::resolve::{Program, SymbolKind};
+use ltlc_compiler::resolve::{Program, Symbol, SymbolKind};
 use ltlc_compiler::source::Span;
 use ltlc_compiler::syntax::token::{in_quotes, is_word, name_text};
+use rustc_hash::FxHashSet;
 
 use super::navigation::{
     Occurrence, Place, Referent, occurrence_at, occurrences, references, users,
@@ -18,11 +19,8 @@ pub fn renamable(program: &Program, offset: usize) -> Result<Occurrence, String>
         Referent::Parameter(_) | Referent::Field(_) => return Ok(name),
         Referent::Label(label) => (label.as_str(), program.world.is_some()),
         Referent::Symbol(id) => {
-            let symbol = &program.scope[*id];
-            (
-                &*symbol.name.text,
-                symbol.body.is_none() && program.scope.is_world_label(&symbol.name.text),
-            )
+            let Symbol { name, body, .. } = &program.scope[*id];
+            (&*name.text, body.is_none() && program.scope.is_world_label(&name.text))
         }
     };
     if is_the_worlds {
@@ -61,48 +59,37 @@ pub fn rename(
     let looks_glued = matches!(old, Referent::Label(_)) && new_name.starts_with(['F', 'G', 'X']);
     let spelled =
         if is_word(new_name) && !looks_glued { new_name.to_owned() } else { in_quotes(new_name) };
-    let edit = |(place, name): (Place, Occurrence)| {
-        let (before, after) = (
-            &place.source.text()[..name.span.range().start],
-            &place.source.text()[name.span.range().end..],
-        );
-        let gap = |touches: bool| if touches { " " } else { "" };
-        let text = format!(
-            "{}{spelled}{}",
-            gap(before.ends_with(char::is_alphanumeric)),
-            gap(after.starts_with(char::is_alphanumeric))
-        );
+    let edit = |(place, _): (Place, _)| {
+        let text = set_apart(&spelled, &place);
         (place, text)
     };
     Ok(references(program, offset, others).into_iter().map(edit).collect())
 }
 
+/// A name for a place, with a space on each side where it would run into a word: `GF dock`.
+fn set_apart(name: &str, place: &Place) -> String {
+    let (text, bytes) = (place.source.text(), place.span.range());
+    let gap = |touches: bool| if touches { " " } else { "" };
+    let before = gap(text[..bytes.start].ends_with(char::is_alphanumeric));
+    let after = gap(text[bytes.end..].starts_with(char::is_alphanumeric));
+    format!("{before}{name}{after}")
+}
+
 /// Whether a new name for something would hide another thing, or be hidden by one.
 fn is_taken(program: &Program, renamed: &Referent, new_name: &str) -> bool {
     let item_of = |span: Span| program.module(span.file)?.tree.item_at(span).map(|item| item.span);
-    let is_spec = |referent: &Referent| matches!(*referent, Referent::Symbol(id) if program.scope[id].kind == SymbolKind::Spec);
-    let is_in_formula = |name: &Occurrence| {
-        let tree = program.module(name.span.file).map(|module| &module.tree);
-        tree.and_then(|tree| {
-            Some(
-                tree.exprs_of(tree.item_at(name.span)?)
-                    .any(|(_, expr)| expr.span.contains(name.span)),
-            )
-        }) == Some(true)
-    };
     let own: Vec<_> = occurrences(program).filter(|name| name.referent == *renamed).collect();
+    let own_items: FxHashSet<_> = own.iter().map(|name| item_of(name.span)).collect();
+    // Specs have names of their own, which only matter to the rest where a formula uses them.
+    let meets_values = !is_spec(program, renamed) || own.iter().any(|name| name.is_in_formula);
     let can_meet = |other: &Occurrence| match (renamed, &other.referent) {
         (Referent::Field(_), Referent::Field(_)) => true,
         (Referent::Field(_), _) | (_, Referent::Field(_)) => false,
         (Referent::Parameter(_), _) | (_, Referent::Parameter(_)) => {
-            own.iter().any(|name| item_of(name.span) == item_of(other.span))
+            own_items.contains(&item_of(other.span))
         }
-        // Specs have names of their own, which only matter to the rest where a formula uses them.
-        _ => match (is_spec(renamed), is_spec(&other.referent)) {
-            (true, false) => own.iter().any(is_in_formula),
-            (false, true) => is_in_formula(other),
-            _ => true,
-        },
+        (_, theirs) if is_spec(program, theirs) => is_spec(program, renamed) || other.is_in_formula,
+        _ => meets_values,
     };
     let is_namesake = |other: &Occurrence| {
         let with_operators = Span { start: other.span.start - other.glued, ..other.span };
@@ -110,9 +97,12 @@ fn is_taken(program: &Program, renamed: &Referent, new_name: &str) -> bool {
             .iter()
             .any(|&span| name_text(program.sources.text(span)) == new_name)
     };
-    let hides_label = matches!(renamed, Referent::Symbol(_))
-        && (!is_spec(renamed) || own.iter().any(is_in_formula));
-    hides_label && program.scope.is_world_label(new_name)
+    let hides_labels = matches!(renamed, Referent::Symbol(_)) && meets_values;
+    hides_labels && program.scope.is_world_label(new_name)
         || occurrences(program)
             .any(|other| other.referent != *renamed && is_namesake(&other) && can_meet(&other))
+}
+
+fn is_spec(program: &Program, referent: &Referent) -> bool {
+    matches!(*referent, Referent::Symbol(id) if program.scope[id].kind == SymbolKind::Spec)
 }
