@@ -75,7 +75,28 @@ pub struct Source {
     text: String,
     line_starts: OnceLock<Vec<u32>>,
     /// The lengths before each block of bytes, so that a column on a huge line is quick to find.
-    block_totals: OnceLock<Vec<[usize; 2]>>,
+    block_totals: OnceLock<Vec<Length>>,
+}
+
+/// How long some text is, in the two units that columns are counted in.
+#[derive(Clone, Copy, Debug, Default)]
+struct Length {
+    characters: usize,
+    utf16_units: usize,
+}
+
+impl Length {
+    /// The length after more UTF-8, which may start or end inside a character.
+    fn plus(self, bytes: &[u8]) -> Self {
+        let starts_character = |byte: &&u8| !matches!(byte, 0x80..=0xbf);
+        let starts_surrogate_pair = |byte: &&u8| matches!(byte, 0xf0..);
+        let characters = bytes.iter().filter(starts_character).count();
+        let pairs = bytes.iter().filter(starts_surrogate_pair).count();
+        Self {
+            characters: self.characters + characters,
+            utf16_units: self.utf16_units + characters + pairs,
+        }
+    }
 }
 
 impl Source {
@@ -114,14 +135,15 @@ impl Source {
     /// The line and column of a byte as people count them: from 1, in characters.
     pub fn position(&self, offset: u32) -> (usize, usize) {
         let line = self.line_of(offset);
-        let marks = usize::from(offset > 0 && line == 0 && self.text.starts_with('\u{feff}'));
-        (line + 1, self.lengths(self.line(line).start..offset as usize)[0] - marks + 1)
+        let before = self.length(self.line(line).start..offset as usize).characters;
+        let has_byte_order_mark = offset > 0 && line == 0 && self.text.starts_with('\u{feff}');
+        (line + 1, before - usize::from(has_byte_order_mark) + 1)
     }
 
     /// The line and column of a byte as editors count them: from 0, in units of UTF-16.
     pub fn utf16_position(&self, offset: u32) -> (usize, usize) {
         let line = self.line_of(offset);
-        (line, self.lengths(self.line(line).start..offset as usize)[1])
+        (line, self.length(self.line(line).start..offset as usize).utf16_units)
     }
 
     /// The byte at such a position. Past the end of a line, it is the end of that line.
@@ -135,25 +157,23 @@ impl Source {
         self.text[line.clone()].find(is_past).map_or(line.end, |at| line.start + at)
     }
 
-    /// The length of some bytes in characters and in units of UTF-16.
-    fn lengths(&self, range: Range<usize>) -> [usize; 2] {
+    fn length(&self, range: Range<usize>) -> Length {
         const BLOCK: usize = 1024;
         let bytes = self.text.as_bytes();
-        let add = |[characters, units]: [usize; 2], bytes: &[u8]| {
-            let more = bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
-            [characters + more, units + more + bytes.iter().filter(|&&byte| byte >= 0xf0).count()]
-        };
         if range.len() <= BLOCK {
-            return add([0; 2], &bytes[range]);
+            return Length::default().plus(&bytes[range]);
         }
         let totals = self.block_totals.get_or_init(|| {
-            let mut totals = vec![[0; 2]];
-            bytes.chunks(BLOCK).for_each(|block| totals.push(add(totals[totals.len() - 1], block)));
+            let mut totals = vec![Length::default()];
+            bytes.chunks(BLOCK).for_each(|block| totals.push(totals[totals.len() - 1].plus(block)));
             totals
         });
-        let [start, end] =
-            [range.start, range.end].map(|at| add(totals[at / BLOCK], &bytes[at - at % BLOCK..at]));
-        [end[0] - start[0], end[1] - start[1]]
+        let up_to = |at: usize| totals[at / BLOCK].plus(&bytes[at - at % BLOCK..at]);
+        let (start, end) = (up_to(range.start), up_to(range.end));
+        Length {
+            characters: end.characters - start.characters,
+            utf16_units: end.utf16_units - start.utf16_units,
+        }
     }
 
     fn line_starts(&self) -> &[u32] {

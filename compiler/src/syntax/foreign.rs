@@ -4,7 +4,7 @@ use super::operator::Prefix;
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::source::Span;
 
-/// The error for a word that stands before a formula as if it were an operator, if it is one elsewhere.
+/// The error for a word that stands before a formula, if it is an operator elsewhere.
 pub fn prefix(word: &str, span: Span) -> Option<Diagnostic> {
     let after_quantifier = word.strip_prefix(['A', 'E']);
     match word {
@@ -18,13 +18,10 @@ pub fn prefix(word: &str, span: Span) -> Option<Diagnostic> {
             .help("write the formula alone, or as `spec name = ...;`")
             .fix("Remove `LTLSPEC`", [(span, "")]),
         _ if after_quantifier?.chars().all(|c| Prefix::from_letter(c).is_some()) => {
-            Diagnostic::new(
-                Code::Syntax,
-                span,
-                format!("{} is CTL; LTL has no `A` or `E`", quote(word)),
-            )
-            .here("this chooses among branching futures")
-            .help("an LTL formula speaks of one run: leave out `A`; `E` has no counterpart")
+            let message = format!("{} is CTL; LTL has no `A` or `E`", quote(word));
+            Diagnostic::new(Code::Syntax, span, message)
+                .here("this chooses among branching futures")
+                .help("an LTL formula speaks of one run: leave out `A`; `E` has no counterpart")
         }
         _ => return None,
     }
@@ -32,7 +29,7 @@ pub fn prefix(word: &str, span: Span) -> Option<Diagnostic> {
 }
 
 /// The error for a word that stands between two formulas, if it is an operator elsewhere.
-pub fn infix(word: &str, span: Span) -> Option<Diagnostic> {
+pub(super) fn infix(word: &str, span: Span) -> Option<Diagnostic> {
     match word {
         "S" | "since" => past(word, "since", span),
         "T" => past(word, "triggered", span),

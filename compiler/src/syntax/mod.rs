@@ -4,7 +4,7 @@
 //! mends the slips inside each formula, and the LALRPOP grammar builds the [`Tree`]. So an error
 //! never reaches past its own declaration, and seldom past its own operand.
 
-pub mod foreign;
+pub(crate) mod foreign;
 mod operator;
 mod parser;
 mod repair;
@@ -19,6 +19,7 @@ lalrpop_util::lalrpop_mod!(
 );
 
 pub use operator::{Infix, Precedence, Prefix, Relation};
-pub use parser::{Form, parse};
+pub use parser::Form;
+pub(crate) use parser::parse;
 pub use split::formula_lines;
 pub use tree::{Expr, ExprId, ExprKind, Item, ItemKind, Name, Step, Test, Tree};

@@ -228,49 +228,35 @@ impl<'a> Repair<'a> {
 
     fn missing_operand(&mut self, found: Option<Token>) {
         let previous = self.mended.last().copied();
-        let names_help = |token: Token| match self.written(token) {
-            word if word.starts_with(char::is_alphabetic) => {
-                format!("; a name that is spelled like an operator goes in quotes: `\"{word}\"`")
+        let is_infix = |token: Token| matches!(token.kind, Kind::Infix(_) | Kind::Relation(_));
+        let is_prefix = |token: Token| matches!(token.kind, Kind::Prefix(_));
+        let shown = |token: Token| quote(self.written(token));
+        let mend = |operator: Token, side: &str| {
+            let mut help = format!("write a formula {side} it, or remove it");
+            let word = self.written(operator);
+            if word.starts_with(char::is_alphabetic) {
+                help += "; a name that is spelled like an operator goes in quotes: ";
+                help += &format!("`\"{word}\"`");
             }
-            _ => String::new(),
+            help
         };
         let error = match (previous, found) {
-            (_, Some(token @ Token { kind: Kind::Infix(_) | Kind::Relation(_), .. }))
-                if !matches!(previous.map(|previous| previous.kind), Some(Kind::Prefix(_))) =>
-            {
-                syntax(
-                    token.span,
-                    format!("{} has nothing on its left", quote(self.written(token))),
-                )
-                .here("this needs a formula on each side")
-                .help(format!("write a formula before it, or remove it{}", names_help(token)))
+            (_, Some(token)) if is_infix(token) && !previous.is_some_and(is_prefix) => {
+                syntax(token.span, format!("{} has nothing on its left", shown(token)))
+                    .here("this needs a formula on each side")
+                    .help(mend(token, "before"))
             }
-            (
-                Some(
-                    token @ Token {
-                        kind: Kind::Prefix(_) | Kind::Infix(_) | Kind::Relation(_), ..
-                    },
-                ),
-                _,
-            ) => {
-                let lack = if matches!(token.kind, Kind::Prefix(_)) {
-                    "to apply to"
-                } else {
-                    "on its right"
-                };
-                syntax(
-                    token.span,
-                    format!("this {} has nothing {lack}", quote(self.written(token))),
-                )
-                .here("a formula must follow this")
-                .help(format!("write a formula after it, or remove it{}", names_help(token)))
+            (Some(token), _) if is_prefix(token) || is_infix(token) => {
+                let lack = if is_prefix(token) { "to apply to" } else { "on its right" };
+                syntax(token.span, format!("this {} has nothing {lack}", shown(token)))
+                    .here("a formula must follow this")
+                    .help(mend(token, "after"))
             }
-            (Some(token), _) => syntax(
-                token.span,
-                format!("a formula is missing after {}", quote(self.written(token))),
-            )
-            .here("a formula must follow this")
-            .help("write one, such as `F goal`"),
+            (Some(token), _) => {
+                syntax(token.span, format!("a formula is missing after {}", shown(token)))
+                    .here("a formula must follow this")
+                    .help("write one, such as `F goal`")
+            }
             (None, _) => {
                 syntax(found.map_or(self.place, |token| token.span), "a formula is missing")
                     .help("write one, such as `F goal`")

@@ -1,19 +1,22 @@
 //! Runs the grammar on each item of a file, and builds the tree for it.
 
+mod actions;
+mod messages;
+
 use std::convert::Infallible;
 use std::ops::Range;
 
 use lalrpop_util::ParseError;
-use smallvec::SmallVec;
 
 use super::grammar::ItemParser;
-use super::operator::{Infix, Prefix, Relation};
-use super::token::{Keyword, Kind, Token, name_text, tokens, with_indices};
-use super::tree::{Expr, ExprId, ExprKind, Item, ItemKind, Name, Operands, Tree};
+use super::token::{Keyword, Kind, Token, tokens};
+use super::tree::{ExprKind, Item, ItemKind, Tree};
 use super::{repair, split};
-use crate::diagnostic::{Code, Diagnostic, list, quote};
+use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::source::{FileId, Span};
+
+type GrammarError = ParseError<u32, Kind, Infallible>;
 
 /// How a text is to be read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,12 +26,13 @@ pub enum Form {
     File,
     /// As one formula, as after `-f`. Its spec is called `line1`.
     Formula,
-    /// As one line of a formula list, given by its number and its bytes. See [`super::formula_lines`].
+    /// As one line of a formula list, by its number and its bytes, as
+    /// [`formula_lines`](super::formula_lines) gives them.
     Line(usize, Range<usize>),
 }
 
 /// The tree of a text, and its syntax errors in order.
-pub fn parse(file: FileId, text: &str, form: &Form) -> (Tree, Vec<Diagnostic>) {
+pub(crate) fn parse(file: FileId, text: &str, form: &Form) -> (Tree, Vec<Diagnostic>) {
     let mut builder = Builder { file, text, tree: Tree::default(), errors: Vec::new(), line: 1 };
     builder.tree.is_list =
         *form != Form::File || text.len() <= limits::SOURCE_BYTES && split::is_list(text);
@@ -100,13 +104,9 @@ impl Builder<'_> {
         let Some(keyword) = Keyword::from_word(&self.text[first.span.range()]) else {
             // A `;` too many is harmless.
             if first.kind != Kind::Semicolon {
-                self.errors.push(self.not_a_declaration(tokens));
-                self.tree.items.push(Item {
-                    kind: ItemKind::Error,
-                    span,
-                    is_broken: true,
-                    exprs: 0..0,
-                });
+                self.errors.push(messages::not_a_declaration(tokens, self.text));
+                let item = Item { kind: ItemKind::Error, span, is_broken: true, exprs: 0..0 };
+                self.tree.items.push(item);
             }
             return;
         };
@@ -121,11 +121,7 @@ impl Builder<'_> {
         };
         self.item(tokens, formula_start, span);
         if !matches!(last.kind, Kind::Semicolon | Kind::OpenQuote) {
-            let error =
-                Diagnostic::new(Code::Syntax, last.span, "a `;` is missing after this declaration")
-                    .here("it seems to end here")
-                    .help("end every declaration with `;`");
-            self.errors.push(error.fix("Add `;`", [(last.span.after(), ";")]));
+            self.errors.push(messages::missing_semicolon(last.span));
         }
     }
 
@@ -142,12 +138,8 @@ impl Builder<'_> {
             self.errors.push(limits::too_many_nodes_in_all(span));
         }
         let is_broken = self.errors.len() > earlier_errors;
-        self.tree.items.push(Item {
-            kind,
-            span,
-            is_broken,
-            exprs: first_expr..self.tree.exprs.len(),
-        });
+        let exprs = first_expr..self.tree.exprs.len();
+        self.tree.items.push(Item { kind, span, is_broken, exprs });
     }
 
     fn parse_item(
@@ -169,7 +161,7 @@ impl Builder<'_> {
         let input = mended.iter().map(|token| Ok((token.span.start, token.kind, token.span.end)));
         let error = match ItemParser::new().parse(self, input) {
             Ok(kind) => return Some(kind),
-            Err(error) => self.explain(error, &mended),
+            Err(error) => messages::refusal(error, &mended, self.text),
         };
         self.errors.push(error);
         None
@@ -223,172 +215,5 @@ impl Builder<'_> {
             (Kind::Keyword(Keyword::Import), Some(name)) => ItemKind::Import(name),
             _ => ItemKind::Error,
         }
-    }
-
-    fn not_a_declaration(&self, tokens: &[Token]) -> Diagnostic {
-        let first = tokens[0];
-        if matches!(first.kind, Kind::Invalid | Kind::OpenQuote) {
-            return repair::stray(first, self.text);
-        }
-        let written = &self.text[first.span.range()];
-        let error = Diagnostic::new(
-            Code::Syntax,
-            first.span,
-            format!("{} does not start a declaration", quote(written)),
-        );
-        let keywords = Keyword::ALL.into_iter().map(Keyword::word);
-        let is_close = |word: &&str| {
-            written.len() < 12 && strsim::osa_distance(&written.to_lowercase(), word) <= 1
-        };
-        match (keywords.clone().find(is_close), tokens.get(1).map(|token| token.kind)) {
-            (_, Some(Kind::Equals)) => {
-                error.help(format!("say what it is: {}", quote(&format!("spec {written} = ...;"))))
-            }
-            (Some(keyword), _) => error.help(format!("did you mean `{keyword}`?")),
-            _ => error
-                .note(format!("a declaration starts with {}", list(keywords.map(quote), "or")))
-                .help(
-                    "name the formula, as in `spec task = F goal;`, or write one formula a line \
-                     with no `;` or `=` in the file",
-                ),
-        }
-    }
-
-    fn explain(&self, error: ParseError<u32, Kind, Infallible>, tokens: &[Token]) -> Diagnostic {
-        let error = match error {
-            ParseError::UnrecognizedToken { token: (start, kind, end), expected } => {
-                self.unexpected(Token { kind, span: self.span(start, end) }, &expected)
-            }
-            ParseError::ExtraToken { token: (start, kind, end) } => {
-                self.unexpected(Token { kind, span: self.span(start, end) }, &[])
-            }
-            ParseError::UnrecognizedEof { .. } | ParseError::InvalidToken { .. } => {
-                let last = tokens[tokens.len() - 1].span;
-                Diagnostic::new(Code::Syntax, last, "this declaration is not complete")
-                    .here("more must follow this")
-            }
-        };
-        match tokens[0].kind {
-            _ if error.help.is_some() => error,
-            Kind::Keyword(keyword) => {
-                error.help(format!("it has the form `{}`", keyword.example()))
-            }
-            _ => error.help(
-                "a comparison is between a field and a number, and needs a name: `atom high = x > \
-                 3;`",
-            ),
-        }
-    }
-
-    fn unexpected(&self, found: Token, expected: &[String]) -> Diagnostic {
-        if matches!(found.kind, Kind::Invalid | Kind::OpenQuote) {
-            return repair::stray(found, self.text);
-        }
-        let written = &self.text[found.span.range()];
-        let error = |message| Diagnostic::new(Code::Syntax, found.span, message);
-        if expected.iter().any(|token| token == "word") && written.starts_with(char::is_alphabetic)
-        {
-            return error(format!(
-                "{} is reserved, so it cannot be a name as it stands",
-                quote(written)
-            ))
-            .here("this is read as an operator or a constant")
-            .help("choose another name, or put it in double quotes wherever it is used");
-        }
-        let in_words = |token: &String| match token.as_str() {
-            "word" => Some("a name".into()),
-            "number" => Some("a number".into()),
-            symbol => symbol.starts_with('"').then(|| quote(symbol.trim_matches('"'))),
-        };
-        let wanted = match list(expected.iter().filter_map(in_words), "or") {
-            nothing if nothing.is_empty() => "`;`".into(),
-            wanted => wanted,
-        };
-        error(format!("expected {wanted}, but found {}", quote(written)))
-    }
-}
-
-/// What the grammar calls.
-impl Builder<'_> {
-    pub(super) fn span(&self, start: u32, end: u32) -> Span {
-        Span { file: self.file, start, end }
-    }
-
-    pub(super) fn add(
-        &mut self,
-        kind: ExprKind,
-        operands: &[ExprId],
-        start: u32,
-        end: u32,
-    ) -> ExprId {
-        let span = self.span(start, end);
-        self.tree.exprs.push(Expr { kind, operands: SmallVec::from_slice(operands), span });
-        ExprId::new(self.tree.exprs.len() - 1)
-    }
-
-    pub(super) fn prefix(
-        &mut self,
-        start: u32,
-        operator: Prefix,
-        bounds: Option<(ExprId, Option<ExprId>)>,
-        operand: ExprId,
-    ) -> ExprId {
-        let (kind, end) = (ExprKind::Prefix(operator), self.tree[operand].span.end);
-        match bounds {
-            None => self.add(kind, &[operand], start, end),
-            Some((only, None)) => self.add(kind, &[only, operand], start, end),
-            Some((first, Some(last))) => self.add(kind, &[first, last, operand], start, end),
-        }
-    }
-
-    pub(super) fn infix(&mut self, operator: Infix, (operands, place): (Operands, Span)) -> ExprId {
-        self.around(ExprKind::Infix(operator, place), &operands)
-    }
-
-    pub(super) fn comparison(&mut self, left: ExprId, relation: Relation, right: ExprId) -> ExprId {
-        self.around(ExprKind::Comparison(relation), &[left, right])
-    }
-
-    pub(super) fn name(&self, start: u32, end: u32, is_quoted: bool) -> Name {
-        let span = self.span(start, end);
-        Name { text: name_text(&self.text[span.range()]).into(), span, is_quoted }
-    }
-
-    pub(super) fn indexed(&self, name: Name, indices: &[Span], end: u32) -> Name {
-        let indices = indices.iter().map(|index| &self.text[index.range()]);
-        let text = with_indices(&name.text, indices).into();
-        Name { text, span: self.span(name.span.start, end), ..name }
-    }
-
-    pub(super) fn one_of(
-        &self,
-        name: Name,
-        words: &[&str],
-    ) -> Result<Name, ParseError<u32, Kind, Infallible>> {
-        if words.contains(&&*name.text) {
-            return Ok(name);
-        }
-        let expected: Vec<_> = words.iter().map(|word| format!("\"{word}\"")).collect();
-        let token = (name.span.start, Kind::Name, name.span.end);
-        Err(ParseError::UnrecognizedToken { token, expected })
-    }
-
-    pub(super) fn line(&self, body: ExprId) -> ItemKind {
-        self.line_at(self.tree[body].span, body)
-    }
-
-    fn line_at(&self, span: Span, body: ExprId) -> ItemKind {
-        let name = Name {
-            text: format!("line{}", self.line).into(),
-            span: span.before(),
-            is_quoted: false,
-        };
-        ItemKind::Spec { name, body }
-    }
-
-    fn around(&mut self, kind: ExprKind, operands: &[ExprId]) -> ExprId {
-        let (first, last) =
-            (self.tree[operands[0]].span, self.tree[operands[operands.len() - 1]].span);
-        self.add(kind, operands, first.start, last.end)
     }
 }
