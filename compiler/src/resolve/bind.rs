@@ -1,14 +1,12 @@
-//! Finds what each name stands for, and which definitions lead back to themselves.
+//! Finds what each name stands for.
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::cycles::{Mention, break_cycles};
 use super::patterns::{self, Pattern};
 use super::{Module, Scope, SymbolId, suggest};
-use crate::diagnostic::{Code, Diagnostic, list, quote};
+use crate::diagnostic::Diagnostic;
 use crate::limits;
-use crate::source::Span;
 use crate::syntax::{Expr, ExprId, ExprKind, Item, ItemKind, Name, Prefix, Tree};
 
 /// What a name in a formula stands for.
@@ -18,6 +16,12 @@ pub struct Binding {
     pub glued: u32,
     /// What the rest of it names.
     pub target: Target,
+}
+
+impl Binding {
+    fn whole(target: Target) -> Self {
+        Self { glued: 0, target }
+    }
 }
 
 /// Something that a name can stand for.
@@ -36,7 +40,7 @@ pub enum Target {
 }
 
 /// How many capitals of an undeclared word are operators, as in `GFa` and `XXp12`.
-pub fn glued_operators(word: &str) -> Option<usize> {
+pub(super) fn glued_operators(word: &str) -> Option<usize> {
     let operators = leading_operators(word);
     let rest = word[operators..].strip_prefix(|c: char| c.is_ascii_lowercase())?;
     (operators > 0 && rest.bytes().all(|b| b.is_ascii_digit())).then_some(operators)
@@ -49,13 +53,7 @@ pub(super) fn leading_operators(word: &str) -> usize {
     capitals.saturating_sub(is_numbered.into())
 }
 
-/// One declaration's mention of a declared name.
-struct Mention {
-    by: (usize, usize),
-    of: SymbolId,
-    span: Span,
-}
-
+/// Binds every module, and marks the names that are used and those that use themselves.
 pub(super) fn bind(modules: &mut [Module], scope: &mut Scope, errors: &mut Vec<Diagnostic>) {
     let mut mentions = Vec::new();
     for (position, module) in modules.iter_mut().enumerate() {
@@ -63,7 +61,7 @@ pub(super) fn bind(modules: &mut [Module], scope: &mut Scope, errors: &mut Vec<D
         for (index, item) in module.tree.items.iter().enumerate() {
             for (id, expr) in module.tree.exprs_of(item) {
                 if let Some(Binding { target: Target::Symbol(of), .. }) = module.binding(id) {
-                    mentions.push(Mention { by: (position, index), of, span: expr.span });
+                    mentions.push(Mention { module: position, item: index, of, span: expr.span });
                     scope.symbol_mut(of).is_used = true;
                 }
             }
@@ -75,36 +73,27 @@ pub(super) fn bind(modules: &mut [Module], scope: &mut Scope, errors: &mut Vec<D
 }
 
 pub(super) fn bind_module(module: &mut Module, scope: &Scope, errors: &mut Vec<Diagnostic>) {
-    let tree = &module.tree;
+    let Module { tree, bindings, .. } = module;
     for item in &tree.items {
         let names = Names::new(tree, item, scope);
         // Backwards, so that a comparison claims its field before that is looked up as a name.
         for (id, expr) in tree.exprs_of(item).rev() {
             match &expr.kind {
                 ExprKind::Comparison(_) => {
-                    for operand in expr
-                        .operands
-                        .iter()
-                        .filter(|&&operand| matches!(tree[operand].kind, ExprKind::Name(_)))
-                    {
-                        module.bindings[operand.index()] =
-                            Some(Binding { glued: 0, target: Target::Field });
+                    for &side in &expr.operands {
+                        if matches!(tree[side].kind, ExprKind::Name(_)) {
+                            bindings[side.index()] = Some(Binding::whole(Target::Field));
+                        }
                     }
                 }
-                ExprKind::Name(name) if module.bindings[id.index()].is_none() => {
-                    module.bindings[id.index()] = names.look_up(name, expr);
-                    if module.bindings[id.index()].is_none()
-                        && scope.is_complete
-                        && errors.len() <= limits::ERRORS
-                    {
+                ExprKind::Name(name) if bindings[id.index()].is_none() => {
+                    let binding = names.look_up(name, expr);
+                    if binding.is_none() && scope.is_complete && errors.len() <= limits::ERRORS {
+                        let is_call = !expr.operands.is_empty();
                         let parameters = names.parameters.keys().copied();
-                        errors.push(suggest::unknown_name(
-                            name,
-                            !expr.operands.is_empty(),
-                            parameters,
-                            scope,
-                        ));
+                        errors.push(suggest::unknown_name(name, is_call, parameters, scope));
                     }
+                    bindings[id.index()] = binding;
                 }
                 _ => {}
             }
@@ -136,16 +125,15 @@ impl<'a> Names<'a> {
 
     fn look_up(&self, name: &Name, expr: &Expr) -> Option<Binding> {
         let word = &*name.text;
-        let whole = |target| Binding { glued: 0, target };
         if !expr.operands.is_empty() {
-            return self.callee(word, &expr.operands).map(whole);
+            return self.callee(word, &expr.operands).map(Binding::whole);
         }
         if let Some(target) = self.declared(word) {
-            return Some(whole(target));
+            return Some(Binding::whole(target));
         }
         let anything = self.scope.is_open.then_some(Target::Label);
         if name.is_quoted || leading_operators(word) == 0 {
-            return anything.map(whole);
+            return anything.map(Binding::whole);
         }
         let glued = glued_operators(word)?;
         Some(Binding { glued: glued as u32, target: self.declared(&word[glued..]).or(anything)? })
@@ -174,39 +162,5 @@ impl<'a> Names<'a> {
     fn own(&self, word: &str) -> Option<Target> {
         let parameter = self.parameters.get(word).map(|&position| Target::Parameter(position));
         parameter.or_else(|| self.scope.value(word).map(Target::Symbol))
-    }
-}
-
-/// Reports each group of declarations that use one another, and marks them as broken.
-fn break_cycles(mentions: &[Mention], scope: &mut Scope, errors: &mut Vec<Diagnostic>) {
-    let owners: FxHashMap<_, _> =
-        scope.symbols().map(|(id, symbol)| ((symbol.module, symbol.item), id)).collect();
-    let uses = mentions.iter().filter_map(|mention| {
-        Some((owners.get(&mention.by)?.index() as u32, mention.of.index() as u32, mention.span))
-    });
-    let graph = DiGraph::<(), Span>::from_edges(uses);
-    let symbol = |node: &NodeIndex| SymbolId::new(node.index());
-    for mut group in kosaraju_scc(&graph) {
-        group.sort_unstable();
-        let members: FxHashSet<_> = group.iter().copied().collect();
-        let mut onward = graph.neighbors(group[0]).filter(|next| members.contains(next));
-        let Some(edge) = onward.next().and_then(|next| graph.find_edge(group[0], next)) else {
-            continue;
-        };
-        let mut names = group.iter().map(|node| quote(&scope[symbol(node)].name.text));
-        let mut message =
-            format!("{} is defined in terms of itself", names.next().unwrap_or_default());
-        if group.len() > 1 {
-            let more = (group.len() > 4).then(|| "others".to_owned());
-            message += &format!(", through {}", list(names.take(3).chain(more), "and"));
-        }
-        errors.push(
-            Diagnostic::new(Code::Recursion, graph[edge], message)
-                .here("writing this out would never end")
-                .help("say what repeats with `G`, `F` or `U`: `b | (a & X itself)` is `a U b`"),
-        );
-        for node in &group {
-            scope.symbol_mut(symbol(node)).is_broken = true;
-        }
     }
 }

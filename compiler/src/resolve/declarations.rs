@@ -1,7 +1,6 @@
 //! Gives each declaration its meaning: labels and their rules first, then specs and tests.
 
 use super::expand::{Context, Frame};
-
 use super::{Assumption, Form, Module, Program, Spec, Symbol, SymbolKind, Term, bind, steps};
 use crate::alphabet::Rules;
 use crate::diagnostic::{Code, Diagnostic, quote};
@@ -31,23 +30,16 @@ pub(super) fn resolve(program: &mut Program) {
     context.thresholds.add_rules(&mut program.rules);
 
     for module in &*modules {
-        let frame = Frame::new(module, None);
         for item in &module.tree.items {
             match &item.kind {
                 ItemKind::Spec { name, body } if module.file == FileId::MAIN => {
                     program.specs.extend(context.spec(module, item, name, *body));
                 }
                 ItemKind::Spec { body, .. } | ItemKind::Def { body, .. } => {
-                    context.check(frame, *body)
+                    context.check(Frame::new(module, None), *body)
                 }
                 ItemKind::Assume(body) if !item.is_broken => {
-                    program.assumptions.extend(context.expand(frame, *body).map(|term| {
-                        Assumption {
-                            formula: term.formula(term.root(), context.formulas),
-                            span: module.tree[*body].span,
-                            term,
-                        }
-                    }));
+                    program.assumptions.extend(context.assumption(module, *body));
                 }
                 ItemKind::Exclusive(members) => {
                     let group = context.exclusive(module, members);
@@ -103,6 +95,12 @@ impl Context<'_> {
         })
     }
 
+    fn assumption(&mut self, module: &Module, body: ExprId) -> Option<Assumption> {
+        let term = self.expand(Frame::new(module, None), body)?;
+        let formula = term.formula(term.root(), self.formulas);
+        Some(Assumption { formula, span: module.tree[body].span, term })
+    }
+
     /// The labels that an atom or an input is made of.
     fn atom(&mut self, symbol: &Symbol) -> Vec<LabelId> {
         let Some(body) = symbol.body else { return vec![self.formulas.label(&symbol.name.text)] };
@@ -127,11 +125,9 @@ impl Context<'_> {
         let mut group = indexmap::IndexSet::new();
         for &member in members {
             if self.one_label(module, member).is_some_and(|label| !group.insert(label)) {
-                let error = Diagnostic::new(
-                    Code::DuplicateName,
-                    module.tree[member].span,
-                    "this label is listed twice",
-                );
+                let span = module.tree[member].span;
+                let error =
+                    Diagnostic::new(Code::DuplicateName, span, "this label is listed twice");
                 self.errors.push(error.help("remove it"));
             }
         }
@@ -146,18 +142,13 @@ impl Context<'_> {
             return Some(label);
         }
         let span = module.tree[expr].span;
-        self.errors.push(
-            Diagnostic::new(
-                Code::NotALabel,
-                span,
-                format!("{} is not a single label", quote(self.sources.text(span))),
-            )
-            .here(format!("this stands for `{:.60}`", self.formulas.display(formula)))
-            .help(
-                "list the labels themselves; a step of a test can also give a field, as in \
-                 `{battery = 15}`",
-            ),
-        );
+        let message = format!("{} is not a single label", quote(self.sources.text(span)));
+        let error = Diagnostic::new(Code::NotALabel, span, message)
+            .here(format!("this stands for `{:.60}`", self.formulas.display(formula)));
+        self.errors.push(error.help(
+            "list the labels themselves; a step of a test can also give a field, as in \
+             `{battery = 15}`",
+        ));
         None
     }
 }

@@ -72,13 +72,10 @@ impl WorldProblem {
             }
             Self::Invalid(source, error) => {
                 let text = source.text();
-                let bytes = text.floor_char_boundary(error.span.start)
-                    ..text.ceil_char_boundary(error.span.end);
-                Diagnostic::new(
-                    Code::BadWorld,
-                    Span::new(sources.add(*source), bytes),
-                    error.message,
-                )
+                let start = text.floor_char_boundary(error.span.start);
+                let end = text.ceil_char_boundary(error.span.end);
+                let span = Span::new(sources.add(*source), start..end);
+                Diagnostic::new(Code::BadWorld, span, error.message)
             }
         }
     }
@@ -135,7 +132,7 @@ pub(super) struct Files {
     /// The main file first.
     pub modules: Vec<Module>,
     pub world: Option<World>,
-    /// Whether everything could be loaded. If not, a name may be declared where we cannot see it.
+    /// Whether everything could be loaded. If not, an unknown name may be in what is missing.
     pub is_complete: bool,
     pub errors: Vec<Diagnostic>,
 }
@@ -209,11 +206,12 @@ impl Search<'_> {
     }
 
     fn import(&mut self, name: &Name) -> Result<(), Box<Diagnostic>> {
+        const MOST_SHOWN: usize = 12;
         let path = folder(&self.files.sources, name.span).join(&*name.text);
         let identity = normalize(&path);
         let error = |message| Diagnostic::new(Code::BadImport, name.span, message);
         if let Some(start) = self.importers.iter().position(|importer| *importer == identity) {
-            let cycle = self.importers[start..].iter().chain([&identity]).take(12);
+            let cycle = self.importers[start..].iter().chain([&identity]).take(MOST_SHOWN);
             let cycle: Vec<_> = cycle.map(|path| quote(&path.display().to_string())).collect();
             let error = error(format!("importing {} makes a cycle", quote(&name.text)));
             let help = "move what the files share into a file of its own, and import that";

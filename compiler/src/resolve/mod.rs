@@ -1,11 +1,13 @@
 //! A source and its imports to formulas over labels.
 //!
 //! `files` loads what the source names, `scope` gathers the declarations, `bind` finds what each
-//! name stands for, and `expand` writes definitions and patterns out into a [`Term`], whose parts
-//! remember where they came from. An error costs only the declarations that depend on it.
+//! name stands for, `cycles` finds recursion, and `expand` writes definitions and patterns out into
+//! a [`Term`], whose parts remember where they came from. `declarations` puts those together into a
+//! [`Program`]. An error costs only the declarations that depend on it.
 
 mod bind;
 mod builder;
+mod cycles;
 mod declarations;
 mod expand;
 mod files;
@@ -18,7 +20,7 @@ mod thresholds;
 
 use std::sync::Arc;
 
-pub use bind::{Binding, Target, glued_operators};
+pub use bind::{Binding, Target};
 pub use files::{Module, WorldProblem, find_world, normalize};
 pub use scope::{Scope, Symbol, SymbolId, SymbolKind};
 pub use suggest::closest;

@@ -209,12 +209,14 @@ impl Builder {
 
     /// `F (a & F b)`
     fn sequence(&mut self, places: &[PartId]) -> Built {
-        let mut later = None;
-        for &place in places.iter().rev() {
-            let arrival = self.all(place, later, |_, later| Ok(later))?;
-            later = Some(self.prefixes(&[Prefix::Eventually], arrival)?);
-        }
-        self.all(later, None, |_, nothing| nothing)
+        let Some((&last, earlier)) = places.split_last() else {
+            return self.add(Op::Constant(true), &[]);
+        };
+        let end = self.prefixes(&[Prefix::Eventually], last)?;
+        earlier.iter().try_rfold(end, |later, &place| {
+            let arrival = self.infix(Infix::And, &[place, later])?;
+            self.prefixes(&[Prefix::Eventually], arrival)
+        })
     }
 
     /// `F c & (!b U a) & (!c U b)`

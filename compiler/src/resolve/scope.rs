@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Module;
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::ids::typed_id;
-use crate::syntax::{ExprId, ItemKind, Name};
+use crate::syntax::{ExprId, Item, ItemKind, Name};
 use crate::world::World;
 
 typed_id! {
@@ -52,6 +52,17 @@ pub enum SymbolKind {
 }
 
 impl SymbolKind {
+    /// The kind of the names that a declaration declares, if it declares any.
+    pub fn of(item: &Item) -> Option<Self> {
+        match item.kind {
+            ItemKind::Atoms { are_inputs: false, .. } => Some(Self::Atom),
+            ItemKind::Atoms { are_inputs: true, .. } => Some(Self::Input),
+            ItemKind::Def { .. } => Some(Self::Def),
+            ItemKind::Spec { .. } => Some(Self::Spec),
+            _ => None,
+        }
+    }
+
     /// What a message calls it.
     pub fn noun(self) -> &'static str {
         match self {
@@ -91,33 +102,9 @@ impl Scope {
             scope.world_labels.insert(label.as_str().into());
             scope.add_family(label);
         }
-        for (module, Module { tree, .. }) in
-            modules.iter().enumerate().filter(|(_, module)| !module.tree.is_list)
-        {
-            for (item, declaration) in tree.items.iter().enumerate() {
-                let (kind, names, arity, body) = match &declaration.kind {
-                    ItemKind::Atoms { are_inputs: false, names, body } => {
-                        (SymbolKind::Atom, &names[..], 0, *body)
-                    }
-                    ItemKind::Atoms { are_inputs: true, names, body } => {
-                        (SymbolKind::Input, &names[..], 0, *body)
-                    }
-                    ItemKind::Spec { name, body } => {
-                        (SymbolKind::Spec, std::slice::from_ref(name), 0, Some(*body))
-                    }
-                    ItemKind::Def { name, parameters, body } => {
-                        check_distinct(parameters, errors);
-                        (SymbolKind::Def, std::slice::from_ref(name), parameters.len(), Some(*body))
-                    }
-                    _ => continue,
-                };
-                for name in names.iter().cloned() {
-                    let is_broken = declaration.is_broken;
-                    scope.declare(
-                        Symbol { name, kind, module, item, arity, body, is_broken, is_used: false },
-                        errors,
-                    );
-                }
+        for (position, module) in modules.iter().enumerate() {
+            if !module.tree.is_list {
+                scope.declare_all(position, &module.tree.items, errors);
             }
         }
         scope
@@ -169,6 +156,26 @@ impl Scope {
         &mut self.symbols[id.index()]
     }
 
+    fn declare_all(&mut self, module: usize, items: &[Item], errors: &mut Vec<Diagnostic>) {
+        for (position, item) in items.iter().enumerate() {
+            let Some(kind) = SymbolKind::of(item) else { continue };
+            check_distinct(item.parameters(), errors);
+            for name in item.names() {
+                let symbol = Symbol {
+                    name: name.clone(),
+                    kind,
+                    module,
+                    item: position,
+                    arity: item.parameters().len(),
+                    body: item.body(),
+                    is_broken: item.is_broken,
+                    is_used: false,
+                };
+                self.declare(symbol, errors);
+            }
+        }
+    }
+
     fn declare(&mut self, symbol: Symbol, errors: &mut Vec<Diagnostic>) {
         let names =
             if symbol.kind == SymbolKind::Spec { &mut self.specs } else { &mut self.values };
@@ -200,19 +207,16 @@ impl Index<SymbolId> for Scope {
 fn check_distinct(parameters: &[Name], errors: &mut Vec<Diagnostic>) {
     let mut seen = FxHashMap::default();
     for parameter in parameters {
-        errors.extend(
-            seen.insert(&parameter.text, parameter).map(|first| duplicate(parameter, first)),
-        );
+        if let Some(first) = seen.insert(&parameter.text, parameter) {
+            errors.push(duplicate(parameter, first));
+        }
     }
 }
 
 fn duplicate(name: &Name, first: &Name) -> Diagnostic {
-    Diagnostic::new(
-        Code::DuplicateName,
-        name.span,
-        format!("{} is declared twice", quote(&name.text)),
-    )
-    .label(first.span, "first here")
-    .here("and again here")
-    .help("rename one of them, or remove it")
+    let message = format!("{} is declared twice", quote(&name.text));
+    Diagnostic::new(Code::DuplicateName, name.span, message)
+        .label(first.span, "first here")
+        .here("and again here")
+        .help("rename one of them, or remove it")
 }

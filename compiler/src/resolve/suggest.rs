@@ -120,7 +120,8 @@ fn ambiguous(name: &Name, is_call: bool, scope: &Scope) -> Diagnostic {
 
 /// The first few names and the last, unless there are none.
 fn some_of<'a>(names: impl Iterator<Item = &'a str>) -> Option<String> {
-    let mut names: Vec<_> = names.take(10_000).collect();
+    const MOST_SORTED: usize = 10_000;
+    let mut names: Vec<_> = names.take(MOST_SORTED).collect();
     names.sort_unstable();
     match names[..] {
         [] => None,

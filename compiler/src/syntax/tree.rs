@@ -151,6 +151,36 @@ pub enum ExprKind {
     Comparison(Relation),
 }
 
+impl Item {
+    /// The names that it declares.
+    pub fn names(&self) -> &[Name] {
+        match &self.kind {
+            ItemKind::Atoms { names, .. } => names,
+            ItemKind::Def { name, .. } | ItemKind::Spec { name, .. } => std::slice::from_ref(name),
+            _ => &[],
+        }
+    }
+
+    /// Its parameters, if it is a definition.
+    pub fn parameters(&self) -> &[Name] {
+        match &self.kind {
+            ItemKind::Def { parameters, .. } => parameters,
+            _ => &[],
+        }
+    }
+
+    /// Its formula, if it has one.
+    pub fn body(&self) -> Option<ExprId> {
+        match self.kind {
+            ItemKind::Atoms { body, .. } => body,
+            ItemKind::Assume(body) | ItemKind::Def { body, .. } | ItemKind::Spec { body, .. } => {
+                Some(body)
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Tree {
     /// The expressions of a declaration, operands first.
     pub fn exprs_of(

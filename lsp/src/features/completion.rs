@@ -8,7 +8,7 @@ use ltlc_compiler::syntax::token::{Keyword, Kind, Token, spell};
 use ltlc_compiler::world::BUILTIN;
 
 use super::highlight::Role;
-use super::{cursor, declaration, parameters, typed_so_far};
+use super::{cursor, declaration, typed_so_far};
 
 /// Something to type.
 #[derive(Clone, Debug)]
@@ -101,7 +101,7 @@ fn in_formula<'a>(
 ) -> impl Iterator<Item = Completion> {
     let own = item
         .into_iter()
-        .flat_map(parameters)
+        .flat_map(Item::parameters)
         .map(|name| Completion::new(&spell(&name.text), Role::Parameter, "parameter"));
     let patterns = patterns::ALL
         .iter()
@@ -133,13 +133,10 @@ fn labels(program: &Program) -> impl Iterator<Item = Completion> {
 fn names(program: &Program, is_wanted: fn(SymbolKind) -> bool) -> impl Iterator<Item = Completion> {
     program.scope.symbols().filter(move |(_, symbol)| is_wanted(symbol.kind)).map(|(_, symbol)| {
         let item = declaration(program, symbol);
+        let detail = abridge(program.sources.text(item.span));
         Completion {
-            arguments: parameters(item).iter().map(|name| name.text.to_string()).collect(),
-            ..Completion::new(
-                &spell(&symbol.name.text),
-                symbol.kind.into(),
-                &abridge(program.sources.text(item.span)),
-            )
+            arguments: item.parameters().iter().map(|name| name.text.to_string()).collect(),
+            ..Completion::new(&spell(&symbol.name.text), symbol.kind.into(), &detail)
         }
     })
 }

@@ -11,7 +11,7 @@ pub mod signature;
 use ltlc_compiler::resolve::{Program, Spec, Symbol};
 use ltlc_compiler::source::{FileId, Span};
 use ltlc_compiler::syntax::token::{Kind, Token, tokens};
-use ltlc_compiler::syntax::{Item, ItemKind, Name};
+use ltlc_compiler::syntax::{Item, ItemKind};
 
 /// The spec that a place is in or that the test there is about; or else the nearest one before it;
 /// or else the first. A spec with an error is found, but has only its name.
@@ -33,13 +33,6 @@ fn cursor(offset: usize) -> Span {
 
 fn declaration<'a>(program: &'a Program, symbol: &Symbol) -> &'a Item {
     &program.modules[symbol.module].tree.items[symbol.item]
-}
-
-fn parameters(item: &Item) -> &[Name] {
-    match &item.kind {
-        ItemKind::Def { parameters, .. } => parameters,
-        _ => &[],
-    }
 }
 
 /// The comment lines that stand right above a declaration, without their marks.

@@ -10,7 +10,7 @@ use ltlc_compiler::syntax::token::with_indices;
 use ltlc_compiler::syntax::{Expr, ExprKind, Item, ItemKind, Name, Test};
 use ltlc_compiler::world::BUILTIN;
 
-use super::{cursor, parameters};
+use super::cursor;
 
 /// A name where it is written, and what it stands for.
 #[derive(Clone, Debug)]
@@ -90,21 +90,19 @@ pub fn occurrences_in(program: &Program, module: &Module, item: &Item) -> Vec<Oc
     };
     let value = |name: &Name| Some(whole(name, Referent::Symbol(scope.value(&name.text)?)));
     let mut found: Vec<_> = match &item.kind {
-        ItemKind::Atoms { names, .. } => names.iter().filter_map(value).collect(),
-        ItemKind::Def { name, .. } => value(name).into_iter().collect(),
         ItemKind::Spec { name, .. } | ItemKind::Test(Test { spec: name, .. }) => {
             scope.spec(&name.text).map(|id| whole(name, Referent::Symbol(id))).into_iter().collect()
         }
-        _ => Vec::new(),
+        _ => item.names().iter().filter_map(value).collect(),
     };
-    found.extend(parameters(item).iter().map(|name| whole(name, Referent::Parameter(name.span))));
+    found.extend(item.parameters().iter().map(|name| whole(name, Referent::Parameter(name.span))));
     for (id, expr) in module.tree.exprs_of(item) {
         let ExprKind::Name(name) = &expr.kind else { continue };
         let Some(Binding { glued, target }) = module.binding(id) else { continue };
         let referent = match target {
             Target::Symbol(id) => Referent::Symbol(id),
             Target::Parameter(position) => {
-                Referent::Parameter(parameters(item)[position as usize].span)
+                Referent::Parameter(item.parameters()[position as usize].span)
             }
             Target::Pattern(pattern) => Referent::Pattern(pattern.name()),
             Target::Field => Referent::Field(name.text.to_string()),

@@ -1,13 +1,14 @@
 //! The structure of a file: its symbols, what can be folded, its lenses, and the brackets that it
 //! leaves to precedence.
 
+use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use ltlc_compiler::analysis::{Outcome, run_tests, unbracketed_groups};
 use ltlc_compiler::diagnostic::abridge;
-use ltlc_compiler::resolve::Program;
+use ltlc_compiler::resolve::{Program, SymbolKind};
 use ltlc_compiler::source::{FileId, Span};
-use ltlc_compiler::syntax::{ExprKind, ItemKind};
+use ltlc_compiler::syntax::ExprKind;
 
 use super::highlight::Role;
 
@@ -51,67 +52,50 @@ pub fn symbols(program: &Program) -> Vec<Entry> {
     let tree = &program.main().tree;
     let mut entries = Vec::new();
     for item in &tree.items {
-        let (role, names, body) = match &item.kind {
-            ItemKind::Atoms { are_inputs, names, body } => {
-                (if *are_inputs { Role::Input } else { Role::Atom }, &names[..], *body)
-            }
-            ItemKind::Def { name, body, .. } => {
-                (Role::Def, std::slice::from_ref(name), Some(*body))
-            }
-            ItemKind::Spec { name, body } => (Role::Spec, std::slice::from_ref(name), Some(*body)),
-            _ => continue,
-        };
-        // Editors refuse a symbol with a blank name.
-        entries.extend(names.iter().filter(|name| !abridge(&name.text).is_empty()).map(|name| {
-            Entry {
-                name: abridge(&name.text),
-                role,
-                detail: body
-                    .map_or(String::new(), |body| abridge(program.sources.text(tree[body].span))),
-                span: item.span,
-                name_span: name.span,
-            }
+        let Some(role) = SymbolKind::of(item).map(Role::from) else { continue };
+        let formula = item.body().map_or("", |body| program.sources.text(tree[body].span));
+        entries.extend(item.names().iter().map(|name| Entry {
+            name: abridge(&name.text),
+            role,
+            detail: abridge(formula),
+            span: item.span,
+            name_span: name.span,
         }));
     }
+    // Editors refuse a symbol with a blank name.
+    entries.retain(|entry| !entry.name.is_empty());
     entries
 }
 
 /// The declarations, brackets and runs of comments that take several lines, in order.
 pub fn folds(program: &Program) -> Vec<Fold> {
     let (tree, source) = (&program.main().tree, &program.sources[FileId::MAIN]);
+    let lines_of = |span: Span| (source.line_of(span.start), source.line_of(span.end));
     let mut folds = Vec::new();
-    let mut add = |first, last, is_comment| {
+    let mut add = |(first, last), is_comment| {
         folds.extend((last > first).then_some(Fold { lines: first..=last, is_comment }))
     };
     for item in &tree.items {
-        add(source.line_of(item.span.start), source.line_of(item.span.end), false);
-        for (_, expr) in tree
-            .exprs_of(item)
-            .filter(|(_, expr)| matches!(expr.kind, ExprKind::Group | ExprKind::Name(_)))
-        {
-            // The line of the closing bracket stays in view.
-            add(
-                source.line_of(expr.span.start),
-                source.line_of(expr.span.end).saturating_sub(1),
-                false,
-            );
+        add(lines_of(item.span), false);
+        for (_, expr) in tree.exprs_of(item) {
+            if matches!(expr.kind, ExprKind::Group | ExprKind::Name(_)) {
+                // The line of the closing bracket stays in view.
+                let (first, closing) = lines_of(expr.span);
+                add((first, closing.saturating_sub(1)), false);
+            }
         }
     }
-    let is_alone = |comment: &&Span| {
-        source.text()[source.line(source.line_of(comment.start)).start..comment.range().start]
-            .trim()
-            .is_empty()
+    let line_if_alone = |comment: &Span| {
+        let line = source.line_of(comment.start);
+        let before = &source.text()[source.line(line).start..comment.range().start];
+        before.trim().is_empty().then_some(line)
     };
-    let lines: Vec<_> = tree
-        .comments
-        .iter()
-        .filter(is_alone)
-        .map(|comment| source.line_of(comment.start))
-        .collect();
-    lines
-        .chunk_by(|above, below| above + 1 == *below)
-        .for_each(|run| add(run[0], run[run.len() - 1], true));
-    folds.sort_by_key(|fold| (*fold.lines.start(), std::cmp::Reverse(*fold.lines.end())));
+    let comment_lines: Vec<_> = tree.comments.iter().filter_map(line_if_alone).collect();
+    for run in comment_lines.chunk_by(|above, below| above + 1 == *below) {
+        add((run[0], run[run.len() - 1]), true);
+    }
+    // An editor folds only one thing at a line, so the largest is kept.
+    folds.sort_by_key(|fold| (*fold.lines.start(), Reverse(*fold.lines.end())));
     folds.dedup_by_key(|fold| *fold.lines.start());
     folds
 }

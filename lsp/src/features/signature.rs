@@ -3,7 +3,7 @@
 use ltlc_compiler::resolve::{Program, patterns};
 use ltlc_compiler::syntax::token::{Kind, name_text};
 
-use super::{declaration, documentation, parameters, typed_so_far};
+use super::{declaration, documentation, typed_so_far};
 
 /// A definition or a pattern, and how far its call has come.
 #[derive(Clone, Debug)]
@@ -33,19 +33,16 @@ pub fn signature(program: &Program, offset: usize) -> Option<Signature> {
     }
     let mut calls = open.into_iter().rev().filter(|(callee, _)| callee.kind.is_name());
     calls.find_map(|(callee, active)| {
-        of(program, &name_text(program.sources.text(callee.span)), active)
+        signature_of(program, &name_text(program.sources.text(callee.span)), active)
     })
 }
 
-fn of(program: &Program, name: &str, active: usize) -> Option<Signature> {
+fn signature_of(program: &Program, name: &str, active: usize) -> Option<Signature> {
     if let Some(symbol) = program.scope.value(name).map(|id| &program.scope[id]) {
-        let parameters = parameters(declaration(program, symbol))
-            .iter()
-            .map(|name| name.text.to_string())
-            .collect();
+        let parameters = declaration(program, symbol).parameters();
         return (symbol.arity > 0).then(|| Signature {
             name: name.into(),
-            parameters,
+            parameters: parameters.iter().map(|name| name.text.to_string()).collect(),
             active,
             summary: documentation(program, symbol),
         });

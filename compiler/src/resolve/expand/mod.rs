@@ -1,7 +1,10 @@
 //! Writes out the definitions, patterns and comparisons of one expression.
 
+mod arguments;
+
 use smallvec::SmallVec;
 
+use self::arguments::{Value, parameter, wrong_count, wrong_count_for_pattern};
 use super::builder::{Builder, Built, Limit};
 use super::patterns::Pattern;
 use super::thresholds::{Comparison, Thresholds, read_comparison};
@@ -9,7 +12,7 @@ use super::{
     Binding, Module, Op, Origin, PartId, Scope, SymbolId, SymbolKind, Target, Term, suggest,
 };
 use crate::budget::recurse;
-use crate::diagnostic::{Code, Diagnostic, count, quote};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::formula::Formulas;
 use crate::limits;
 use crate::source::{Sources, Span};
@@ -17,6 +20,11 @@ use crate::syntax::{Expr, ExprId, ExprKind, Infix, Name, Prefix, Relation};
 
 /// More than any sensible formula spends on one of its nodes.
 const EFFORT_PER_NODE: usize = 8;
+/// Looking up a name costs one more unit of effort for each so many bytes of it.
+const BYTES_PER_EFFORT: usize = 64;
+/// A level of nesting is at most a bracket, a chain of `|`, a chain of `&` and an operator, so only
+/// a formula that is past the limit recurses deeper than this.
+const MOST_DEPTH: usize = 5 * limits::NESTING;
 
 /// What expansions read, and what they add to.
 pub(super) struct Context<'a> {
@@ -47,15 +55,6 @@ impl<'a> Frame<'a> {
     pub fn new(module: &'a Module, atom: Option<&'a Name>) -> Self {
         Self { module, atom, arguments: None, origin: Origin::Here }
     }
-}
-
-/// An argument.
-#[derive(Clone, Copy)]
-enum Value {
-    Formula(PartId, Span),
-    Number(Span),
-    /// A parameter of a definition that is looked at by itself.
-    Unknown(Span),
 }
 
 impl<'a> Context<'a> {
@@ -126,6 +125,7 @@ impl<'a> Context<'a> {
 struct Expansion<'a, 'b> {
     context: &'b mut Context<'a>,
     builder: Builder,
+    /// Whether definitions are written out, or only their uses checked.
     is_deep: bool,
     /// The depth of the recursion. The builder measures nesting only on the way back.
     depth: usize,
@@ -136,13 +136,12 @@ struct Expansion<'a, 'b> {
 
 impl<'a> Expansion<'a, '_> {
     fn formula(&mut self, id: ExprId, frame: Frame) -> Built {
-        // A level of nesting is at most a bracket, a chain of `|`, a chain of `&` and an operator.
-        if self.depth > 5 * limits::NESTING {
+        if self.depth > MOST_DEPTH {
             return Err(Limit::Nesting);
         }
         let expr = &frame.module.tree[id];
         let name_length = if let ExprKind::Name(name) = &expr.kind { name.text.len() } else { 0 };
-        self.effort += 1 + expr.operands.len() + name_length / 64;
+        self.effort += 1 + expr.operands.len() + name_length / BYTES_PER_EFFORT;
         if self.effort > EFFORT_PER_NODE * limits::NODES {
             return Err(Limit::Nodes);
         }
@@ -175,24 +174,22 @@ impl<'a> Expansion<'a, '_> {
                 Some(Binding { glued: 0, target }) => {
                     self.name(&name.text, target, expr, expr.span, frame)
                 }
-                Some(Binding { glued, target }) => {
-                    let from = |letters: usize| Span {
-                        start: expr.span.start + letters as u32,
-                        ..expr.span
-                    };
-                    let (operators, rest) = name.text.split_at(glued as usize);
-                    let mut part = self.name(rest, target, expr, from(operators.len()), frame)?;
-                    for (at, operator) in operators
-                        .char_indices()
-                        .rev()
-                        .filter_map(|(at, c)| Some((at, Prefix::from_letter(c)?)))
-                    {
-                        part = self.add(Op::Prefix(operator, None), &[part], from(at), frame)?;
-                    }
-                    Ok(part)
-                }
+                Some(binding) => self.glued(&name.text, binding, expr, frame),
             },
         }
+    }
+
+    /// A word such as `GFa`, each of whose operators makes a part that starts at its letter.
+    fn glued(&mut self, word: &str, binding: Binding, expr: &Expr, frame: Frame) -> Built {
+        let from = |letter: usize| Span { start: expr.span.start + letter as u32, ..expr.span };
+        let (operators, name) = word.split_at(binding.glued as usize);
+        let mut part = self.name(name, binding.target, expr, from(operators.len()), frame)?;
+        for (at, letter) in operators.char_indices().rev() {
+            if let Some(operator) = Prefix::from_letter(letter) {
+                part = self.add(Op::Prefix(operator, None), &[part], from(at), frame)?;
+            }
+        }
+        Ok(part)
     }
 
     fn prefix(&mut self, operator: Prefix, expr: &Expr, frame: Frame) -> Built {
@@ -203,36 +200,17 @@ impl<'a> Expansion<'a, '_> {
             steps.extend(self.as_count(value));
         }
         let operand = self.formula(operand[0], frame)?;
-        let written = || {
-            frame.module.tree[bounds[0]].span.to(frame.module.tree[bounds[bounds.len() - 1]].span)
-        };
-        let bounds = match steps[..] {
-            _ if steps.len() < bounds.len() => return self.add(Op::Name, &[], expr.span, frame),
-            [_, _] if operator == Prefix::Next => {
-                let error = Diagnostic::new(Code::Syntax, written(), "`X` takes one bound");
-                return self.fail(
-                    error.help("for some step in a range write `F[2,5]`; for every step, `G[2,5]`"),
-                );
+        if steps.len() < bounds.len() {
+            return self.add(Op::Name, &[], expr.span, frame);
+        }
+        if let (&[first, last], &[from, to]) = (&steps[..], bounds) {
+            let written = [from, to].map(|bound| &frame.module.tree[bound]);
+            if let Some(error) = bad_range(operator, [first, last], written) {
+                return self.fail(error);
             }
-            [first, last] if first > last => {
-                let error =
-                    Diagnostic::new(Code::Syntax, written(), "the bounds are the wrong way round")
-                        .here(format!("no step is at least {first} and at most {last}"))
-                        .help(format!(
-                            "write the earlier step first: `{}[{last},{first}]`",
-                            operator.symbol()
-                        ));
-                let are_literal =
-                    bounds.iter().all(|&id| matches!(frame.module.tree[id].kind, ExprKind::Number));
-                return self.fail(if are_literal {
-                    error.replace_with(&format!("{last},{first}"))
-                } else {
-                    error
-                });
-            }
-            _ => steps.first().copied().zip(steps.last().copied()),
-        };
-        self.add(Op::Prefix(operator, bounds), &[operand], expr.span, frame)
+        }
+        let range = steps.first().copied().zip(steps.last().copied());
+        self.add(Op::Prefix(operator, range), &[operand], expr.span, frame)
     }
 
     fn name(&mut self, word: &str, target: Target, expr: &Expr, span: Span, frame: Frame) -> Built {
@@ -243,7 +221,7 @@ impl<'a> Expansion<'a, '_> {
             Target::Pattern(pattern) => self.pattern(pattern, &arguments, span, frame),
             Target::Label => self.label(word, &arguments, span, frame),
             Target::Parameter(_) if !arguments.is_empty() => {
-                self.fail(wrong_count(word, 0, false, arguments.len(), span))
+                self.fail(wrong_count(word, 0, arguments.len(), span))
             }
             Target::Parameter(position) => self.as_formula(parameter(position, span, frame), frame),
             Target::Field => self.fail(None),
@@ -256,7 +234,7 @@ impl<'a> Expansion<'a, '_> {
             return self.fail(None);
         }
         if arguments.len() != symbol.arity {
-            let error = wrong_count(&symbol.name.text, symbol.arity, false, arguments.len(), span);
+            let error = wrong_count(&symbol.name.text, symbol.arity, arguments.len(), span);
             return self.fail(error.label(symbol.name.span, "declared here"));
         }
         let Some(body) = symbol.body else {
@@ -293,7 +271,7 @@ impl<'a> Expansion<'a, '_> {
         }
         let scope = self.context.scope;
         if !scope.is_open && !scope.is_family(word) {
-            return self.fail(wrong_count(word, 0, false, indices.len(), span));
+            return self.fail(wrong_count(word, 0, indices.len(), span));
         }
         let numbers: Vec<_> = indices
             .iter()
@@ -312,9 +290,7 @@ impl<'a> Expansion<'a, '_> {
             None if scope.is_open || scope.is_world_label(&label) => {
                 self.plain_label(&label, span, frame)
             }
-            None if !scope.is_complete || self.context.errors.len() > limits::ERRORS => {
-                self.fail(None)
-            }
+            None if !scope.is_complete || self.context.has_stopped() => self.fail(None),
             None => {
                 let mut error = suggest::unknown_member(&label, word, span, scope);
                 if let Some(&Value::Number(given)) =
@@ -341,9 +317,7 @@ impl<'a> Expansion<'a, '_> {
     ) -> Built {
         let needed = pattern.parameters().count();
         if arguments.len() < needed || arguments.len() > needed && !pattern.is_variadic() {
-            let error =
-                wrong_count(pattern.name(), needed, pattern.is_variadic(), arguments.len(), span);
-            return self.fail(error.help(format!("it is called as `{}`", pattern.signature)));
+            return self.fail(wrong_count_for_pattern(pattern, arguments.len(), span));
         }
         let (count, formulas) = arguments.split_at(pattern.takes_count().into());
         let formulas = formulas.iter().map(|&value| self.as_formula(value, frame));
@@ -384,73 +358,6 @@ impl<'a> Expansion<'a, '_> {
         self.builder.infix(operator, &sides)
     }
 
-    fn value(&mut self, id: ExprId, frame: Frame) -> Result<Value, Limit> {
-        let expr = &frame.module.tree[id];
-        Ok(match (&expr.kind, frame.module.binding(id)) {
-            (ExprKind::Number, _) => Value::Number(expr.span),
-            (_, Some(Binding { glued: 0, target: Target::Parameter(position) }))
-                if expr.operands.is_empty() =>
-            {
-                parameter(position, expr.span, frame)
-            }
-            _ => Value::Formula(self.formula(id, frame)?, expr.span),
-        })
-    }
-
-    fn as_formula(&mut self, value: Value, frame: Frame) -> Built {
-        match value {
-            Value::Formula(part, _) => Ok(part),
-            Value::Unknown(span) => self.add(Op::Name, &[], span, frame),
-            Value::Number(span) => match self.text(span) {
-                digit @ ("0" | "1") => self.add(Op::Constant(digit == "1"), &[], span, frame),
-                number => self.fail(
-                    Diagnostic::new(
-                        Code::Syntax,
-                        span,
-                        format!("{} is a number, not a formula", quote(number)),
-                    )
-                    .help(
-                        "only `0` and `1` are constants; a name that starts with a digit goes in \
-                         quotes",
-                    ),
-                ),
-            },
-        }
-    }
-
-    fn as_integer(&mut self, value: Value) -> Option<i64> {
-        let integer = match value {
-            Value::Unknown(_) => return None,
-            Value::Number(span) => self.text(span).parse().ok(),
-            Value::Formula(..) => None,
-        };
-        // A formula that has failed has been reported already.
-        if integer.is_none() && !self.has_failed {
-            let message =
-                format!("an integer is needed here, not {}", quote(self.text(value.span())));
-            let error = Diagnostic::new(Code::WrongArguments, value.span(), message);
-            self.report(error.help("bounds, counts and the indices of a label are whole numbers"));
-        }
-        integer
-    }
-
-    /// A number of steps or of visits.
-    fn as_count(&mut self, value: Value) -> Option<u32> {
-        match usize::try_from(self.as_integer(value)?) {
-            Ok(count @ ..=limits::NODES) => return Some(count as u32),
-            Ok(_) => self.report(limits::count_too_high(value.span())),
-            Err(_) => self.report(
-                Diagnostic::new(
-                    Code::WrongArguments,
-                    value.span(),
-                    "a bound or a count cannot be negative",
-                )
-                .help("steps are counted forwards from now, which is 0"),
-            ),
-        }
-        None
-    }
-
     fn add(&mut self, op: Op, operands: &[PartId], span: Span, frame: Frame) -> Built {
         self.builder.at(span, frame.origin).add(op, operands)
     }
@@ -478,27 +385,20 @@ impl<'a> Expansion<'a, '_> {
     }
 }
 
-impl Value {
-    fn span(self) -> Span {
-        match self {
-            Self::Formula(_, span) | Self::Number(span) | Self::Unknown(span) => span,
-        }
+/// What is wrong with the two bounds of an operator, if anything.
+fn bad_range(operator: Prefix, [first, last]: [u32; 2], written: [&Expr; 2]) -> Option<Diagnostic> {
+    let error =
+        |message| Diagnostic::new(Code::Syntax, written[0].span.to(written[1].span), message);
+    if operator == Prefix::Next {
+        let help = "for some step in a range write `F[2,5]`; for every step, `G[2,5]`";
+        return Some(error("`X` takes one bound").help(help));
     }
-}
-
-fn parameter(position: u32, span: Span, frame: Frame) -> Value {
-    frame.arguments.map_or(Value::Unknown(span), |arguments| arguments[position as usize])
-}
-
-fn wrong_count(name: &str, needed: usize, or_more: bool, given: usize, span: Span) -> Diagnostic {
-    let takes = match needed {
-        0 => "no arguments".into(),
-        _ => format!("{}{}", if or_more { "at least " } else { "" }, count(needed, "argument")),
-    };
-    Diagnostic::new(Code::WrongArguments, span, format!("{} takes {takes}", quote(name)))
-        .here(format!("here it is given {given}"))
-        .help(match needed {
-            0 => "if the brackets hold another formula, put an operator such as `&` before them",
-            _ => "give it one for each of its parameters",
-        })
+    if first <= last {
+        return None;
+    }
+    let error = error("the bounds are the wrong way round")
+        .here(format!("no step is at least {first} and at most {last}"))
+        .help(format!("write the earlier step first: `{}[{last},{first}]`", operator.symbol()));
+    let are_literal = written.iter().all(|bound| matches!(bound.kind, ExprKind::Number));
+    Some(if are_literal { error.replace_with(&format!("{last},{first}")) } else { error })
 }
