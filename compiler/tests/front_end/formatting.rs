@@ -70,7 +70,5 @@ fn formatting_keeps_meaning_and_comments_and_is_idempotent() {
 
 #[test]
 fn a_name_in_a_bound_is_not_taken_apart() {
-    let program = ltlc_compiler::resolve::Program::from_text("X[Xn1]a", Default::default());
-    let formatted = ltlc_compiler::format::format(&program).unwrap();
-    assert!(!formatted.contains("X n1"), "{formatted}");
+    assert_eq!(format(&program("X[Xn1]a")).unwrap(), "X[Xn1] a\n");
 }

@@ -3,15 +3,13 @@
 //! The formatter writes out the file's own tokens in their usual spelling, and chooses only the
 //! spaces and line breaks between them. So it can lose neither a bracket nor a comment.
 
-use std::borrow::Cow;
+mod words;
 
-use rustc_hash::FxHashMap;
-
+use self::words::{Comment, Word, words};
 use crate::budget::recurse;
-use crate::resolve::{Module, Program};
-use crate::source::{FileId, Source, Span};
-use crate::syntax::token::{Kind, Token, in_quotes, name_text, spell, tokens};
-use crate::syntax::{ExprId, ExprKind, Item, ItemKind, Prefix, Tree};
+use crate::resolve::Program;
+use crate::source::{FileId, Span};
+use crate::syntax::{ExprId, ExprKind, Item, ItemKind, Tree};
 
 const WIDTH: usize = 100;
 const INDENT: usize = 4;
@@ -40,128 +38,6 @@ pub fn format(program: &Program) -> Option<String> {
     Some(page.text)
 }
 
-/// A token as it will be written.
-struct Word<'a> {
-    text: Cow<'a, str>,
-    kind: Kind,
-    start: u32,
-    follows_space: bool,
-    follows_blank_line: bool,
-    comments: Vec<Comment<'a>>,
-    /// The column at which it would end if the whole file were one line. A comment counts as a
-    /// full line, so that whatever holds one is broken.
-    reach: usize,
-}
-
-struct Comment<'a> {
-    text: &'a str,
-    starts_line: bool,
-    follows_blank_line: bool,
-}
-
-/// The words of a file, each with the comments before it, and the comments after the last.
-fn words<'a>(source: &'a Source, module: &Module) -> (Vec<Word<'a>>, Vec<Comment<'a>>) {
-    let tree = &module.tree;
-    let exprs = tree.items.iter().flat_map(|item| tree.exprs_of(item));
-    let glued: FxHashMap<_, _> = exprs
-        .filter_map(|(id, expr)| {
-            Some((expr.span.start, module.binding(id).filter(|binding| binding.glued > 0)?.glued))
-        })
-        .collect();
-
-    let (mut words, mut comments) = (Vec::<Word>::new(), Vec::new());
-    let (mut newlines, mut in_bounds) = (0, false);
-    for token in tokens(FileId::MAIN, source.text(), 0..source.text().len()) {
-        let written = &source.text()[token.span.range()];
-        let previous = words.last().map(|word| word.kind);
-        match token.kind {
-            Kind::Newline => newlines += 1,
-            Kind::Semicolon if matches!(previous, None | Some(Kind::Semicolon)) => {}
-            Kind::Comment => {
-                comments.push(Comment {
-                    text: written.trim_end(),
-                    starts_line: newlines > 0,
-                    follows_blank_line: newlines > 1,
-                });
-                newlines = 0;
-            }
-            kind => {
-                let follows_space = follows_space(&words, kind, in_bounds);
-                in_bounds = match kind {
-                    Kind::OpenSquare => matches!(previous, Some(Kind::Prefix(_))),
-                    _ => in_bounds && kind != Kind::CloseSquare,
-                };
-                let text =
-                    spelling(token, written, glued.get(&token.span.start).copied(), in_bounds);
-                // A line breaks before an operator, so the comments after one go before it.
-                let owner = words.last_mut().filter(|word| matches!(word.kind, Kind::Infix(_)));
-                owner.into_iter().for_each(|operator| operator.comments.append(&mut comments));
-                let comments = std::mem::take(&mut comments);
-                words.push(Word {
-                    text,
-                    kind,
-                    start: token.span.start,
-                    follows_space,
-                    follows_blank_line: newlines > 1,
-                    comments,
-                    reach: 0,
-                });
-                newlines = 0;
-            }
-        }
-    }
-    let mut reach = 0;
-    for word in &mut words {
-        reach += word.comments.len() * WIDTH
-            + usize::from(word.follows_space)
-            + word.text.chars().count();
-        word.reach = reach;
-    }
-    (words, comments)
-}
-
-fn spelling(token: Token, written: &str, glued: Option<u32>, in_bounds: bool) -> Cow<'_, str> {
-    match token.kind {
-        Kind::Prefix(operator) => operator.symbol().into(),
-        Kind::Infix(operator) => operator.symbol().into(),
-        Kind::Relation(relation) => relation.symbol().into(),
-        Kind::Constant(value) => value.to_string().into(),
-        Kind::Range => if in_bounds { "," } else { "=" }.into(),
-        Kind::Quoted if !written.starts_with('"') => in_quotes(&name_text(written)).into(),
-        Kind::Name => {
-            let name = name_text(written);
-            let (operators, rest) =
-                name.split_at(glued.filter(|_| !in_bounds).unwrap_or(0) as usize);
-            operators
-                .chars()
-                .flat_map(|operator| [operator, ' '])
-                .chain(spell(rest).chars())
-                .collect()
-        }
-        _ => written.into(),
-    }
-}
-
-fn follows_space(before: &[Word], kind: Kind, in_bounds: bool) -> bool {
-    let back = |steps: usize| before.len().checked_sub(steps).map(|index| before[index].kind);
-    let is_keyword = matches!(back(2), None | Some(Kind::Semicolon))
-        && before.last().is_some_and(|word| word.text == "assume");
-    match (back(1), kind) {
-        _ if in_bounds => false,
-        (_, Kind::Close | Kind::CloseSquare | Kind::CloseCurly | Kind::Comma | Kind::Semicolon) => {
-            false
-        }
-        (Some(Kind::Open | Kind::OpenSquare | Kind::OpenCurly | Kind::Prefix(Prefix::Not)), _) => {
-            false
-        }
-        (Some(Kind::Prefix(_)), Kind::OpenSquare) => false,
-        (Some(Kind::Name | Kind::Quoted), Kind::Open) => is_keyword,
-        // The indices of a label stay together, as in `room(0,2)`.
-        (Some(Kind::Comma), Kind::Number) => back(2) != Some(Kind::Number),
-        _ => true,
-    }
-}
-
 /// The text that is being written.
 struct Page<'a> {
     tree: &'a Tree,
@@ -186,16 +62,13 @@ impl Page<'_> {
         match &item.kind {
             // A line of a list cannot be broken.
             _ if self.tree.is_list => {}
-            ItemKind::Spec { body, .. }
-            | ItemKind::Def { body, .. }
-            | ItemKind::Atoms { body: Some(body), .. }
-            | ItemKind::Assume(body) => {
-                let span = self.tree[*body].span;
+            _ if let Some(body) = item.body() => {
+                let span = self.tree[body].span;
                 self.write_to(span.start);
                 if !self.fits(span.to(item.span)) {
                     self.break_line(INDENT);
                 }
-                self.formula(*body, INDENT);
+                self.formula(body, INDENT);
             }
             ItemKind::Atoms { names, .. } => self.fill(names.iter().map(|name| name.span)),
             ItemKind::Exclusive(members) => {
@@ -204,7 +77,7 @@ impl Page<'_> {
             ItemKind::Test(test) => {
                 self.fill(test.prefix.iter().chain(&test.cycle).map(|step| step.span))
             }
-            ItemKind::Env(_) | ItemKind::Import(_) | ItemKind::Error => {}
+            _ => {}
         }
         self.write_to(item.span.end);
     }
@@ -258,10 +131,10 @@ impl Page<'_> {
         }
     }
 
-    /// Whether the words from here to the end of a span fit on this line, with a `,` or `;` to spare.
+    /// Whether the words up to the end of a span fit on this line, with a `,` or `;` to spare.
     fn fits(&self, span: Span) -> bool {
-        let words = &self.words[self.written
-            ..self.words.partition_point(|word| word.start < span.end).max(self.written)];
+        let unwritten = &self.words[self.written..];
+        let words = &unwritten[..unwritten.partition_point(|word| word.start < span.end)];
         let (Some(first), Some(last)) = (words.first(), words.last()) else { return true };
         let start = if self.is_line_full || !first.comments.is_empty() {
             self.indent
