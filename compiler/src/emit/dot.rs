@@ -1,8 +1,11 @@
 //! Graphs for Graphviz. They are for people, so guards leave out what the label rules say.
 
-use super::{Notation, Page, quoted};
+use super::page::{Notation, Page};
 use crate::budget::OverBudget;
+use crate::syntax::token::in_quotes;
 use crate::translate::{Acceptance, Translation};
+
+const DOUBLE_LINE: &str = ", color=\"black:invis:black\"";
 
 pub(super) fn write(translation: &mut Translation, title: &str) -> Result<String, OverBudget> {
     let Translation { automaton, acceptance, alphabet, formulas } = translation;
@@ -13,32 +16,20 @@ pub(super) fn write(translation: &mut Translation, title: &str) -> Result<String
         Notation { labels, constants: ["false", "true"], and: " & ", or: " | ", is_exact: false };
     let mut page = Page::new(notation, alphabet, automaton.edge_count());
 
-    writeln!(page, "digraph {} {{", quoted(title));
-    writeln!(
-        page,
-        "  rankdir=LR\n  node [shape=circle]\n  start [shape=point, style=invis]\n  start -> 0"
-    );
+    writeln!(page, "digraph {} {{", in_quotes(title));
+    writeln!(page, "  rankdir=LR\n  node [shape=circle]");
+    writeln!(page, "  start [shape=point, style=invis]\n  start -> 0");
     for state in automaton.states() {
-        writeln!(
-            page,
-            "  {state}{}",
-            if on_states && automaton.is_accepting(state) { " [shape=doublecircle]" } else { "" }
-        );
+        let is_marked = on_states && automaton.is_accepting(state);
+        writeln!(page, "  {state}{}", if is_marked { " [shape=doublecircle]" } else { "" });
         for edge in automaton.edges(state) {
             write!(page, "  {state} -> {} [label=\"", edge.target);
             if edge.is_jump() {
                 writeln!(page, "ε\", style=dashed]");
             } else {
                 page.guard(edge.guard)?;
-                writeln!(
-                    page,
-                    "\"{}]",
-                    if !on_states && edge.is_accepting() {
-                        ", color=\"black:invis:black\""
-                    } else {
-                        ""
-                    }
-                );
+                let is_marked = !on_states && edge.is_accepting();
+                writeln!(page, "\"{}]", if is_marked { DOUBLE_LINE } else { "" });
             }
         }
     }

@@ -1,7 +1,8 @@
 //! The Hanoi Omega-Automata format (Babiak et al., 2015).
 
-use super::{Notation, Page, quoted};
+use super::page::{Notation, Page};
 use crate::budget::OverBudget;
+use crate::syntax::token::in_quotes;
 use crate::translate::{Acceptance, Translation};
 
 /// With more labels than this, the label rules are written once, as an alias, and not into every
@@ -9,7 +10,7 @@ use crate::translate::{Acceptance, Translation};
 const MAX_LABELS_WITHOUT_ALIAS: usize = 64;
 
 pub(super) fn write(translation: &mut Translation, title: &str) -> Result<String, OverBudget> {
-    let names: Vec<_> = translation.names().into_iter().map(quoted).collect();
+    let names: Vec<_> = translation.names().into_iter().map(in_quotes).collect();
     let Translation { automaton, acceptance, alphabet, .. } = translation;
     let on_states = *acceptance == Acceptance::State;
     let mark = |is_marked| if is_marked { " {0}" } else { "" };
@@ -19,7 +20,7 @@ pub(super) fn write(translation: &mut Translation, title: &str) -> Result<String
     let notation = Notation { labels, constants: ["f", "t"], and: "&", or: " | ", is_exact: true };
     let mut page = Page::new(notation, alphabet, automaton.edge_count());
 
-    writeln!(page, "HOA: v1\nname: {}", quoted(title));
+    writeln!(page, "HOA: v1\nname: {}", in_quotes(title));
     write!(page, "States: {}\nStart: 0\nAP: {}", automaton.state_count(), names.len());
     for name in names {
         write!(page, " {name}");
@@ -31,11 +32,8 @@ pub(super) fn write(translation: &mut Translation, title: &str) -> Result<String
     }
     let [open, close] = if has_alias { ["[@rules&(", ")] "] } else { ["[", "] "] };
     writeln!(page, "\nacc-name: Buchi\nAcceptance: 1 Inf(0)");
-    writeln!(
-        page,
-        "properties: trans-labels explicit-labels {}-acc",
-        if on_states { "state" } else { "trans" }
-    );
+    let marked = if on_states { "state" } else { "trans" };
+    writeln!(page, "properties: trans-labels explicit-labels {marked}-acc");
     writeln!(page, "--BODY--");
     for state in automaton.states() {
         writeln!(page, "State: {state}{}", mark(on_states && automaton.is_accepting(state)));

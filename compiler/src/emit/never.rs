@@ -1,6 +1,6 @@
 //! Never claims, which Spin checks a Promela model against.
 
-use super::{Notation, Page};
+use super::page::{Notation, Page};
 use crate::automaton::State;
 use crate::budget::OverBudget;
 use crate::translate::Translation;
