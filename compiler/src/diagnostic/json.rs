@@ -14,7 +14,8 @@ impl Diagnostic {
         let related = self.labels.iter().map(|label| {
             let source = &sources[label.span.file];
             let (line, column) = source.position(label.span.start);
-            json!({ "file": source.path().to_string_lossy(), "line": line, "column": column, "message": label.text })
+            let file = source.path().to_string_lossy();
+            json!({ "file": file, "line": line, "column": column, "message": label.text })
         });
         json!({
             "file": source.path().to_string_lossy(),

@@ -5,8 +5,8 @@
 use std::fmt;
 
 use crate::budget::recurse;
-use crate::diagnostic::{abridge, count, list};
-use crate::resolve::{Op, PartId, Program, Term};
+use crate::diagnostic::{count, list, quote_in_markdown};
+use crate::resolve::{Op, Part, PartId, Program, Term};
 use crate::syntax::{Infix, Prefix};
 
 /// Past this many parts the rest is left out.
@@ -95,24 +95,19 @@ impl Reader<'_> {
     }
 
     fn read_part(&mut self, id: PartId, moment: Moment) -> Reading {
-        let now = |reading| {
-            if moment == Moment::Start { lead("at the first step, ", reading) } else { reading }
-        };
         if let Some(condition) = self.condition(id) {
-            return now(Reading::line(condition));
+            return match moment {
+                Moment::Start => lead("at the first step, ", Reading::line(condition)),
+                Moment::Then => Reading::line(condition),
+            };
         }
-        let part = &self.term[id];
-        match part.op {
-            Op::Prefix(operator, bounds) => self.prefix(operator, bounds, part.operands[0], moment),
+        let Part { op, operands, .. } = &self.term[id];
+        match *op {
+            Op::Prefix(operator, bounds) => self.prefix(operator, bounds, operands[0], moment),
             Op::Infix(operator) if operator.is_chain() => self.chain(operator, id, moment),
-            Op::Infix(operator) => {
-                self.infix(operator, [part.operands[0], part.operands[1]], moment)
-            }
-            _ => Reading::line(if part.op == Op::Constant(true) {
-                "nothing is asked"
-            } else {
-                "the impossible holds"
-            }),
+            Op::Infix(operator) => self.infix(operator, [operands[0], operands[1]], moment),
+            Op::Constant(true) => Reading::line("nothing is asked"),
+            _ => Reading::line("the impossible holds"),
         }
     }
 
@@ -187,33 +182,15 @@ impl Reader<'_> {
     }
 
     fn infix(&mut self, operator: Infix, [left, right]: [PartId; 2], moment: Moment) -> Reading {
-        let now = if moment == Moment::Start { " at the first step" } else { "" };
-        let (kept, event) = if matches!(operator, Infix::Release | Infix::StrongRelease) {
-            (right, left)
-        } else {
-            (left, right)
-        };
-        let limit = match operator {
-            Infix::Until => "until a step, which must come,",
-            Infix::WeakUntil => "for ever, or until a step",
-            Infix::Release => "for ever, or up to and including a step",
-            Infix::StrongRelease => "up to and including a step, which must come,",
-            Infix::Implies => {
-                return match self.condition(left) {
-                    Some(trigger) => {
-                        lead(&format!("if {trigger}{now}, "), self.read(right, Moment::Then))
-                    }
-                    None => self.listing(
-                        "if the first of these is true, so is the second",
-                        &[left, right],
-                        moment,
-                    ),
-                };
-            }
-            Infix::Iff => {
-                return self.listing("these are both true or both false", &[left, right], moment);
-            }
-            _ => return self.listing("exactly one of these is true", &[left, right], moment),
+        let both = &[left, right];
+        let (kept, limit, event) = match operator {
+            Infix::Until => (left, "until a step, which must come,", right),
+            Infix::WeakUntil => (left, "for ever, or until a step", right),
+            Infix::Release => (right, "for ever, or up to and including a step", left),
+            Infix::StrongRelease => (right, "up to and including a step, which must come,", left),
+            Infix::Implies => return self.implication([left, right], moment),
+            Infix::Iff => return self.listing("these are both true or both false", both, moment),
+            _ => return self.listing("exactly one of these is true", both, moment),
         };
         match self.condition(kept) {
             Some(condition) => {
@@ -225,6 +202,15 @@ impl Reader<'_> {
                 Moment::Then,
             ),
         }
+    }
+
+    fn implication(&mut self, [left, right]: [PartId; 2], moment: Moment) -> Reading {
+        let Some(trigger) = self.condition(left) else {
+            let text = "if the first of these is true, so is the second";
+            return self.listing(text, &[left, right], moment);
+        };
+        let now = if moment == Moment::Start { " at the first step" } else { "" };
+        lead(&format!("if {trigger}{now}, "), self.read(right, Moment::Then))
     }
 
     fn listing(&mut self, text: &str, operands: &[PartId], moment: Moment) -> Reading {
@@ -244,10 +230,8 @@ impl Reader<'_> {
         let negated = self.term.under(Prefix::Not, id);
         let id = self.term.meaning(negated.unwrap_or(id));
         if let Some(name) = self.name(id) {
-            return Some(format!(
-                "{name} {}",
-                if negated.is_some() { "does not hold" } else { "holds" }
-            ));
+            let verb = if negated.is_some() { "does not hold" } else { "holds" };
+            return Some(format!("{name} {verb}"));
         }
         let Op::Infix(operator @ (Infix::And | Infix::Or)) = self.term[id].op else { return None };
         let names = self.operands(operator, id).into_iter().map(|operand| self.name(operand));
@@ -277,8 +261,7 @@ impl Reader<'_> {
     }
 
     fn name(&self, id: PartId) -> Option<String> {
-        super::name(self.program, &self.term[id])
-            .map(|name| format!("`{}`", abridge(&name).replace('`', "'")))
+        super::name(self.program, &self.term[id]).map(|name| quote_in_markdown(&name))
     }
 }
 

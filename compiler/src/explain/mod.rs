@@ -1,5 +1,6 @@
 //! What a spec means, for a person: in English, with all its brackets, and by example.
 
+mod brackets;
 mod english;
 mod shortest;
 
@@ -8,16 +9,16 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
+pub use brackets::bracketed;
 pub(crate) use english::demand;
 pub use english::{Moment, Reading, reading};
 
 use crate::alphabet::{Lasso, Letter};
 use crate::analysis::solver::Solver;
-use crate::budget::{Budget, OverBudget, recurse};
+use crate::budget::{Budget, OverBudget};
 use crate::formula::FormulaId;
 use crate::plan::{NoPlan, Outline, Subgoals};
-use crate::resolve::{Op, Part, PartId, Program, Spec, Term};
-use crate::syntax::Prefix;
+use crate::resolve::{Op, Part, Program, Spec, Term};
 use crate::syntax::token::{name_text, spell};
 
 /// A run, as a `test` declaration writes it.
@@ -112,61 +113,11 @@ fn spell_label(program: &Program, name: &str) -> String {
 impl fmt::Display for Run {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let step = |labels: &Vec<String>| format!("{{{}}}", labels.join(", "));
-        let cycle =
-            format!("cycle [{}]", self.cycle.iter().map(step).collect::<Vec<_>>().join(", "));
-        write!(
-            out,
-            "[{}]",
-            self.prefix.iter().map(step).chain([cycle]).collect::<Vec<_>>().join(", ")
-        )
+        let cycle: Vec<_> = self.cycle.iter().map(step).collect();
+        let mut steps: Vec<_> = self.prefix.iter().map(step).collect();
+        steps.push(format!("cycle [{}]", cycle.join(", ")));
+        write!(out, "[{}]", steps.join(", "))
     }
-}
-
-/// A part with its definitions written out and brackets around every operand that has an operator.
-/// It is cut off after about `most` bytes.
-pub fn bracketed(program: &Program, term: &Term, part: PartId, most: usize) -> String {
-    let mut text = String::new();
-    if write_bracketed(program, term, part, most, &mut text).is_none() {
-        text.push('…');
-    }
-    text
-}
-
-fn write_bracketed(
-    program: &Program,
-    term: &Term,
-    id: PartId,
-    most: usize,
-    text: &mut String,
-) -> Option<()> {
-    let part = &term[term.meaning(id)];
-    let separator = match part.op {
-        _ if text.len() > most => return None,
-        Op::Infix(operator) => format!(" {} ", operator.symbol()),
-        Op::Prefix(operator, bounds) => {
-            *text += operator.symbol();
-            *text += &match (operator, bounds) {
-                (Prefix::Not, _) => String::new(),
-                (_, None) => " ".into(),
-                (Prefix::Next, Some((steps, _))) => format!("[{steps}] "),
-                (_, Some((first, last))) => format!("[{first},{last}] "),
-            };
-            String::new()
-        }
-        op => {
-            *text += &name(program, part)
-                .unwrap_or_else(|| (op == Op::Constant(true)).to_string().into());
-            return Some(());
-        }
-    };
-    for (position, &operand) in part.operands.iter().enumerate() {
-        let has_operator = matches!(term[term.meaning(operand)].op, Op::Prefix(..) | Op::Infix(_));
-        *text += if position > 0 { &separator } else { "" };
-        *text += if has_operator { "(" } else { "" };
-        recurse(|| write_bracketed(program, term, operand, most, text))?;
-        *text += if has_operator { ")" } else { "" };
-    }
-    Some(())
 }
 
 /// How a part is spelled, if it is a label, an atom or a parameter.

@@ -1,7 +1,7 @@
 //! What to say about the thing under the pointer, as Markdown.
 
 use ltlc_compiler::budget::Budget;
-use ltlc_compiler::diagnostic::{abridge, count, list};
+use ltlc_compiler::diagnostic::{count, list, quote_in_markdown as inline};
 use ltlc_compiler::explain::{Example, Moment, bracketed, examples, plan_in_words, reading};
 use ltlc_compiler::resolve::{Op, Program, Spec, Symbol, SymbolKind, Term};
 use ltlc_compiler::source::Span;
@@ -188,10 +188,6 @@ fn about_spec(program: &Program, spec: &Spec, budget: &Budget) -> Vec<String> {
 fn code(text: &str) -> String {
     let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
     format!("{fence}ltl\n{text}\n{fence}")
-}
-
-fn inline(text: &str) -> String {
-    format!("`{}`", abridge(text).replace('`', "'"))
 }
 
 /// Text that Markdown shows as it is, so that a file cannot put a link or a picture in a hover.
