@@ -6,111 +6,17 @@
 
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// The advance of one character of the monospaced font, and the height of one line of it.
-pub(super) const CHARACTER: Point = [7.3, 15.0];
+use super::graph::{Edge, Graph, Point};
+
 /// How far a loop stands out from its node.
 pub(super) const LOOP: f64 = 26.0;
 /// The space between a line and its label.
 pub(super) const LABEL_GAP: f64 = 5.0;
 const SLOT_GAP: f64 = 14.0;
 const LAYER_GAP: f64 = 12.0;
+/// How many times each heuristic goes over the layers.
 const SWEEPS: usize = 12;
-
-pub(super) type Point = [f64; 2];
-
-/// Node 0 is the start.
-pub(super) struct Graph {
-    pub nodes: Vec<Node>,
-    pub edges: Vec<Edge>,
-}
-
-pub(super) struct Node {
-    pub text: Text,
-    pub shape: Shape,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
-    Circle,
-    DoubleCircle,
-    Box,
-    DoubleBox,
-}
-
-pub(super) struct Edge {
-    pub source: usize,
-    pub target: usize,
-    pub label: Text,
-}
-
-/// A text in lines that are short enough to draw.
-pub(super) struct Text(pub Vec<String>);
-
-impl Text {
-    pub fn new(text: &str) -> Self {
-        const COLUMNS: usize = 26;
-        const MOST_LINES: usize = 8;
-        let mut lines: Vec<String> = Vec::new();
-        let is_long = text.width() > COLUMNS && text.contains('&');
-        // An operator stays with the word after it, and in a long sum each product starts a line.
-        let joined = text.replace("& ", "&\u{a0}").replace("| ", "|\u{a0}");
-        for word in
-            joined.split(' ').filter(|word| !word.is_empty()).map(|word| shorten(word, 2 * COLUMNS))
-        {
-            let is_full = lines.len() == MOST_LINES;
-            match lines.last_mut() {
-                Some(line)
-                    if line.width() + 1 + word.width() <= COLUMNS
-                        && !(is_long && word.starts_with('|')) =>
-                {
-                    *line += &format!(" {word}")
-                }
-                _ if is_full => {
-                    lines.push("…".into());
-                    break;
-                }
-                _ => lines.push(word),
-            }
-        }
-        Self(lines)
-    }
-
-    pub fn size(&self) -> Point {
-        let columns = self.0.iter().map(|line| line.width()).max().unwrap_or(0);
-        [columns as f64 * CHARACTER[0], self.0.len() as f64 * CHARACTER[1]]
-    }
-}
-
-fn shorten(word: &str, most: usize) -> String {
-    let mut characters =
-        word.chars().map(|c| if c == '\u{a0}' || c.width().is_none() { ' ' } else { c });
-    let short: String = characters.by_ref().take(most).collect();
-    if characters.next().is_some() { short + "…" } else { short }
-}
-
-impl Node {
-    pub fn new(text: &str, shape: Shape) -> Self {
-        Self { text: Text::new(text), shape }
-    }
-
-    pub fn is_round(&self) -> bool {
-        matches!(self.shape, Shape::Circle | Shape::DoubleCircle)
-    }
-
-    /// Half its width and half its height.
-    pub fn radii(&self) -> Point {
-        let [width, height] = self.text.size();
-        if self.is_round() { [17.0; 2] } else { [width / 2.0 + 12.0, height / 2.0 + 9.0] }
-    }
-}
-
-impl Edge {
-    pub fn new(source: usize, target: usize, label: &str) -> Self {
-        Self { source, target, label: Text::new(label) }
-    }
-}
 
 /// Where everything goes. The top left corner is the origin.
 pub(super) struct Layout {
@@ -128,94 +34,69 @@ pub(super) struct Course {
     pub label: Point,
 }
 
-/// A node, or an edge's passage through one layer.
+/// A node, or an edge's passage through one layer. The nodes' slots come first, in their order.
 #[derive(Default)]
 struct Slot {
     layer: usize,
-    /// How far it reaches to the left and to the right of `x`.
-    reach: [f64; 2],
-    height: f64,
     x: f64,
-    /// The slots that it is joined to, in the layer above and in the layer below.
-    neighbours: [Vec<usize>; 2],
+    /// How far it reaches to either side of `x`.
+    left: f64,
+    right: f64,
+    height: f64,
+    /// The slots that it is joined to in the layers next to it.
+    above: Vec<usize>,
+    below: Vec<usize>,
+    /// The height of the labels of a node's loops, which stand one under another.
+    loop_labels: f64,
+}
+
+/// The room that one edge has been given.
+enum Room {
+    /// Its slots, from its source on.
+    Passages(Vec<usize>),
+    /// A place beside its node, under labels of this height.
+    Loop { under: f64 },
+}
+
+/// How far down a layer lies.
+struct Band {
+    top: f64,
+    bottom: f64,
+}
+
+#[derive(Clone, Copy)]
+enum Sweep {
+    Down,
+    Up,
 }
 
 impl Graph {
     pub fn layout(&self) -> Layout {
-        let mut slots: Vec<_> = (self.nodes.iter().zip(self.ranks()))
-            .map(|(node, rank)| Slot {
-                layer: 2 * rank,
-                reach: [node.radii()[0]; 2],
-                height: 2.0 * node.radii()[1],
-                ..Slot::default()
-            })
-            .collect();
-        // How far below its node's centre each loop's label starts, where a node has several.
-        let mut loop_heights = vec![0.0; self.nodes.len()];
-        let mut passages = Vec::new();
-        for edge in &self.edges {
-            passages.push((add_passages(edge, &mut slots), loop_heights[edge.source]));
-            if edge.source == edge.target {
-                let ([width, height], slot) = (edge.label.size(), &mut slots[edge.source]);
-                loop_heights[edge.source] += height;
-                slot.reach[1] = slot.reach[1].max(slot.reach[0] + LOOP + LABEL_GAP + width);
-                slot.height = slot.height.max(loop_heights[edge.source]);
-            }
-        }
+        let nodes = self.nodes.iter().zip(self.ranks()).map(|(node, rank)| {
+            let [across, down] = node.radii();
+            let height = 2.0 * down;
+            Slot { layer: 2 * rank, left: across, right: across, height, ..Slot::default() }
+        });
+        let mut slots: Vec<_> = nodes.collect();
+        let rooms: Vec<_> = self.edges.iter().map(|edge| make_room(edge, &mut slots)).collect();
 
-        let mut layers =
-            vec![Vec::new(); slots.iter().map(|slot| slot.layer + 1).max().unwrap_or(0)];
-        slots.iter().enumerate().for_each(|(index, slot)| layers[slot.layer].push(index));
-        order(&mut layers, &mut slots);
+        let layers = layers(&mut slots);
         spread(&layers, &mut slots);
-        straighten(&layers, passages.iter().map(|(passages, _)| &passages[..]), &mut slots);
-        let left = slots.iter().map(|slot| slot.x - slot.reach[0]).fold(f64::MAX, f64::min);
+        straighten(&layers, &rooms, &mut slots);
+        let left = slots.iter().map(|slot| slot.x - slot.left).fold(f64::MAX, f64::min);
         slots.iter_mut().for_each(|slot| slot.x -= left);
-        let width = slots.iter().map(|slot| slot.x + slot.reach[1]).fold(0.0, f64::max);
+        let width = slots.iter().map(|slot| slot.x + slot.right).fold(0.0, f64::max);
 
-        let (mut bands, mut top) = (Vec::new(), 0.0);
-        for layer in &layers {
-            let height = layer.iter().map(|&index| slots[index].height).fold(0.0, f64::max);
-            bands.push([top, top + height]);
-            // A line that moves far to the side needs room to bend.
-            let onward = |&index: &usize| {
-                slots[index].neighbours[1].iter().map(move |&below| (index, below))
-            };
-            let shifts = layer
-                .iter()
-                .flat_map(onward)
-                .map(|(index, below)| (slots[index].x - slots[below].x).abs());
-            top += height + LAYER_GAP + shifts.fold(0.0, f64::max).sqrt() * 1.5;
-        }
-        let centre =
-            |index: usize| [slots[index].x, bands[slots[index].layer].iter().sum::<f64>() / 2.0];
-        let course = |(edge, (passages, above)): (&Edge, &(Vec<usize>, f64))| {
-            let goes_down = slots[edge.source].layer < slots[edge.target].layer;
-            let stretch = |&index: &usize| {
-                let [top, bottom] = bands[slots[index].layer].map(|y| [slots[index].x, y]);
-                if goes_down { [top, bottom] } else { [bottom, top] }
-            };
-            let [x, y] = centre(*passages.first().unwrap_or(&edge.source));
-            let label = match passages[..] {
-                [] => [
-                    x + slots[edge.source].reach[0] + LOOP,
-                    y + above + (edge.label.size()[1] - loop_heights[edge.source]) / 2.0,
-                ],
-                _ => [x, y],
-            };
-            Course {
-                stretches: passages.iter().map(stretch).collect(),
-                label: [label[0] + LABEL_GAP, label[1]],
-            }
-        };
+        let bands = bands(&layers, &slots);
+        let courses = self.edges.iter().zip(&rooms);
         Layout {
-            size: [width, bands.last().map_or(0.0, |band| band[1])],
-            nodes: (0..self.nodes.len()).map(centre).collect(),
-            edges: self.edges.iter().zip(&passages).map(course).collect(),
+            size: [width, bands.last().map_or(0.0, |band| band.bottom)],
+            nodes: slots[..self.nodes.len()].iter().map(|slot| slot.centre(&bands)).collect(),
+            edges: courses.map(|(edge, room)| course(edge, room, &slots, &bands)).collect(),
         }
     }
 
-    /// The longest way to each node, leaving out the edges that a depth-first search finds to go back.
+    /// The longest way to each node, without the edges that a depth-first search finds to go back.
     fn ranks(&self) -> Vec<usize> {
         let mut graph = DiGraph::<(), (), usize>::default();
         self.nodes.iter().for_each(|_| _ = graph.add_node(()));
@@ -223,48 +104,86 @@ impl Graph {
         let (mut search, mut finished) = (DfsPostOrder::empty(&graph), Vec::new());
         for root in graph.node_indices() {
             search.move_to(root);
-            finished.extend(std::iter::from_fn(|| search.next(&graph)).map(NodeIndex::index));
+            finished.extend(std::iter::from_fn(|| search.next(&graph)));
         }
         let (mut ranks, mut is_placed) = (vec![0; self.nodes.len()], vec![false; self.nodes.len()]);
         for &node in finished.iter().rev() {
-            is_placed[node] = true;
-            for next in
-                graph.neighbors(node.into()).map(NodeIndex::index).filter(|&next| !is_placed[next])
-            {
-                ranks[next] = ranks[next].max(ranks[node] + 1);
+            is_placed[node.index()] = true;
+            let successors = graph.neighbors(node).map(NodeIndex::index);
+            for next in successors.filter(|&next| !is_placed[next]) {
+                ranks[next] = ranks[next].max(ranks[node.index()] + 1);
             }
         }
         ranks
     }
 }
 
-/// Gives an edge a slot in each layer between its ends, the first with room for its label.
-fn add_passages(edge: &Edge, slots: &mut Vec<Slot>) -> Vec<usize> {
+impl Slot {
+    fn centre(&self, bands: &[Band]) -> Point {
+        let Band { top, bottom } = bands[self.layer];
+        [self.x, (top + bottom) / 2.0]
+    }
+}
+
+/// Gives an edge a slot in each layer between its ends, the first with room for its label. A loop
+/// widens the slot of its node.
+fn make_room(edge: &Edge, slots: &mut Vec<Slot>) -> Room {
+    let [width, height] = edge.label.size();
+    if edge.source == edge.target {
+        let node = &mut slots[edge.source];
+        let under = node.loop_labels;
+        node.loop_labels += height;
+        node.right = node.right.max(node.left + LOOP + LABEL_GAP + width);
+        node.height = node.height.max(node.loop_labels);
+        return Room::Loop { under };
+    }
+    // The ends of an edge never have the same rank, so there is a layer between them.
     let (from, to) = (slots[edge.source].layer, slots[edge.target].layer);
     let layers: Vec<_> =
         if from < to { (from + 1..to).collect() } else { (to + 1..from).rev().collect() };
     let passages: Vec<_> = (slots.len()..).take(layers.len()).collect();
     slots.extend(layers.into_iter().map(|layer| Slot { layer, ..Slot::default() }));
-    if let Some(&first) = passages.first() {
-        let [width, height] = edge.label.size();
-        (slots[first].reach[1], slots[first].height) = (LABEL_GAP + width, height);
-        for &[a, b] in [&[edge.source], &passages[..], &[edge.target]].concat().array_windows() {
-            let [upper, lower] = if from < to { [a, b] } else { [b, a] };
-            slots[upper].neighbours[1].push(lower);
-            slots[lower].neighbours[0].push(upper);
-        }
+    let first = &mut slots[passages[0]];
+    (first.right, first.height) = (LABEL_GAP + width, height);
+    for &[a, b] in [&[edge.source], &passages[..], &[edge.target]].concat().array_windows() {
+        let [upper, lower] = if from < to { [a, b] } else { [b, a] };
+        slots[upper].below.push(lower);
+        slots[lower].above.push(upper);
     }
-    passages
+    Room::Passages(passages)
 }
 
-/// Orders each layer by the mean position of its slots' neighbours, to lessen crossings.
-fn order(layers: &mut [Vec<usize>], slots: &mut [Slot]) {
-    for (side, layer) in sweeps(layers.len()) {
-        layers[layer].sort_by(|&a, &b| pull(slots, a, &[side]).total_cmp(&pull(slots, b, &[side])));
+/// The slots of each layer, in order of the mean position of their neighbours, to lessen crossings.
+fn layers(slots: &mut [Slot]) -> Vec<Vec<usize>> {
+    let mut layers = vec![Vec::new(); slots.iter().map(|slot| slot.layer + 1).max().unwrap_or(0)];
+    slots.iter().enumerate().for_each(|(index, slot)| layers[slot.layer].push(index));
+    for (sweep, layer) in sweeps(layers.len()) {
+        let pull = |slot: &Slot| {
+            let visited = match sweep {
+                Sweep::Down => &slot.above,
+                Sweep::Up => &slot.below,
+            };
+            mean_x(slots, visited.iter()).unwrap_or(slot.x)
+        };
+        layers[layer].sort_by(|&a, &b| pull(&slots[a]).total_cmp(&pull(&slots[b])));
         let middle = layers[layer].len() as f64 / 2.0;
-        (0..)
-            .zip(&layers[layer])
-            .for_each(|(position, &index)| slots[index].x = f64::from(position) - middle);
+        for (position, &index) in layers[layer].iter().enumerate() {
+            slots[index].x = position as f64 - middle;
+        }
+    }
+    layers
+}
+
+/// Slots that lie side by side and move as one.
+struct Block {
+    /// The sum of how far each would like to move.
+    pull: f64,
+    size: usize,
+}
+
+impl Block {
+    fn shift(&self) -> f64 {
+        self.pull / self.size as f64
     }
 }
 
@@ -272,74 +191,108 @@ fn order(layers: &mut [Vec<usize>], slots: &mut [Slot]) {
 /// overlap move as one block, to their mean (pooling adjacent violators).
 fn spread(layers: &[Vec<usize>], slots: &mut [Slot]) {
     for (_, layer) in sweeps(layers.len()) {
-        let (mut offsets, mut blocks, mut end) = (Vec::new(), Vec::<(f64, usize)>::new(), 0.0);
-        for &index in &layers[layer] {
-            let offset = end + slots[index].reach[0];
-            end = offset + slots[index].reach[1] + SLOT_GAP;
-            offsets.push(offset);
-            let (mut sum, mut size) = (pull(slots, index, &[0, 1]) - offset, 1);
-            while let Some(left) = blocks.pop_if(|left| left.0 / left.1 as f64 > sum / size as f64)
-            {
-                (sum, size) = (sum + left.0, size + left.1);
+        let (mut packed, mut blocks, mut end) = (Vec::new(), Vec::<Block>::new(), 0.0);
+        for slot in layers[layer].iter().map(|&index| &slots[index]) {
+            let x = end + slot.left;
+            end = x + slot.right + SLOT_GAP;
+            packed.push(x);
+            let wanted = mean_x(slots, slot.above.iter().chain(&slot.below)).unwrap_or(slot.x);
+            let mut block = Block { pull: wanted - x, size: 1 };
+            while let Some(left) = blocks.pop_if(|left| left.shift() > block.shift()) {
+                block = Block { pull: block.pull + left.pull, size: block.size + left.size };
             }
-            blocks.push((sum, size));
+            blocks.push(block);
         }
-        let shifts =
-            blocks.iter().flat_map(|&(sum, size)| std::iter::repeat_n(sum / size as f64, size));
-        for ((&index, offset), shift) in layers[layer].iter().zip(offsets).zip(shifts) {
-            slots[index].x = offset + shift;
+        let shifts = blocks.iter().flat_map(|block| std::iter::repeat_n(block.shift(), block.size));
+        for ((&index, x), shift) in layers[layer].iter().zip(packed).zip(shifts) {
+            slots[index].x = x + shift;
         }
     }
 }
 
 /// Lines up the passages of each edge, in runs that are as long as their neighbours leave room for.
-fn straighten<'a>(
-    layers: &[Vec<usize>],
-    edges: impl Iterator<Item = &'a [usize]> + Clone,
-    slots: &mut [Slot],
-) {
-    let mut beside = vec![[None; 2]; slots.len()];
+fn straighten(layers: &[Vec<usize>], rooms: &[Room], slots: &mut [Slot]) {
+    let (mut to_left, mut to_right) = (vec![None; slots.len()], vec![None; slots.len()]);
     for &[left, right] in layers.iter().flat_map(|layer| layer.array_windows()) {
-        (beside[left][1], beside[right][0]) = (Some(right), Some(left));
+        (to_right[left], to_left[right]) = (Some(right), Some(left));
     }
-    let room = |slots: &[Slot], index: usize| {
-        let ([left, right], own) =
-            (beside[index].map(|other| other.map(|other| &slots[other])), slots[index].reach);
-        let least = left.map_or(f64::MIN, |left: &Slot| left.x + left.reach[1] + SLOT_GAP + own[0]);
-        [
-            least,
-            right.map_or(f64::MAX, |right| right.x - right.reach[0] - SLOT_GAP - own[1]).max(least),
-        ]
+    let leeway = |slots: &[Slot], index: usize| {
+        let own = &slots[index];
+        let after = |left: usize| slots[left].x + slots[left].right + SLOT_GAP + own.left;
+        let before = |right: usize| slots[right].x - slots[right].left - SLOT_GAP - own.right;
+        let least = to_left[index].map_or(f64::MIN, after);
+        [least, to_right[index].map_or(f64::MAX, before).max(least)]
     };
-    for mut rest in std::iter::repeat_n(edges, SWEEPS).flatten() {
-        while !rest.is_empty() {
-            let (mut length, [mut least, mut most]) = (1, room(slots, rest[0]));
-            while let Some([low, high]) = rest.get(length).map(|&next| room(slots, next))
+    for room in std::iter::repeat_n(rooms, SWEEPS).flatten() {
+        let Room::Passages(passages) = room else { continue };
+        let mut rest = &passages[..];
+        while let Some(&first) = rest.first() {
+            let (mut length, [mut least, mut most]) = (1, leeway(slots, first));
+            while let Some([low, high]) = rest.get(length).map(|&next| leeway(slots, next))
                 && low <= most
                 && least <= high
             {
                 (length, least, most) = (length + 1, least.max(low), most.min(high));
             }
-            let mean =
-                rest[..length].iter().map(|&index| slots[index].x).sum::<f64>() / length as f64;
-            rest[..length].iter().for_each(|&index| slots[index].x = mean.clamp(least, most));
-            rest = &rest[length..];
+            let run;
+            (run, rest) = rest.split_at(length);
+            let x = mean_x(slots, run.iter()).unwrap_or(least).clamp(least, most);
+            run.iter().for_each(|&index| slots[index].x = x);
         }
     }
 }
 
-/// The layers downwards and upwards by turns, each with the side that was just visited.
-fn sweeps(layers: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..=SWEEPS).flat_map(move |sweep| {
-        (0..layers).map(move |step| if sweep % 2 == 0 { (0, step) } else { (1, layers - 1 - step) })
-    })
+fn bands(layers: &[Vec<usize>], slots: &[Slot]) -> Vec<Band> {
+    let (mut bands, mut top) = (Vec::new(), 0.0);
+    for layer in layers {
+        let (mut height, mut widest_shift) = (0.0_f64, 0.0_f64);
+        for slot in layer.iter().map(|&index| &slots[index]) {
+            height = height.max(slot.height);
+            for &below in &slot.below {
+                widest_shift = widest_shift.max((slot.x - slots[below].x).abs());
+            }
+        }
+        bands.push(Band { top, bottom: top + height });
+        // A line that moves far to the side needs room to bend.
+        top += height + LAYER_GAP + widest_shift.sqrt() * 1.5;
+    }
+    bands
 }
 
-/// The mean position of a slot's neighbours on some sides, or its own if it has none.
-fn pull(slots: &[Slot], index: usize, sides: &[usize]) -> f64 {
-    let neighbours = sides.iter().flat_map(|&side| &slots[index].neighbours[side]);
-    match neighbours.clone().count() {
-        0 => slots[index].x,
-        count => neighbours.map(|&other| slots[other].x).sum::<f64>() / count as f64,
+fn course(edge: &Edge, room: &Room, slots: &[Slot], bands: &[Band]) -> Course {
+    let source = &slots[edge.source];
+    match room {
+        Room::Loop { under } => {
+            let [x, y] = source.centre(bands);
+            let y = y + under + (edge.label.size()[1] - source.loop_labels) / 2.0;
+            Course { stretches: Vec::new(), label: [x + source.left + LOOP + LABEL_GAP, y] }
+        }
+        Room::Passages(passages) => {
+            let goes_down = source.layer < slots[edge.target].layer;
+            let stretch = |&index: &usize| {
+                let Slot { x, layer, .. } = slots[index];
+                let Band { top, bottom } = bands[layer];
+                if goes_down { [[x, top], [x, bottom]] } else { [[x, bottom], [x, top]] }
+            };
+            let [x, y] = slots[passages[0]].centre(bands);
+            Course { stretches: passages.iter().map(stretch).collect(), label: [x + LABEL_GAP, y] }
+        }
     }
+}
+
+/// The layers downwards and upwards by turns.
+fn sweeps(layers: usize) -> impl Iterator<Item = (Sweep, usize)> {
+    let sweep = move |turn: usize| {
+        (0..layers).map(move |step| match turn % 2 {
+            0 => (Sweep::Down, step),
+            _ => (Sweep::Up, layers - 1 - step),
+        })
+    };
+    (0..=SWEEPS).flat_map(sweep)
+}
+
+/// The mean position of some slots, unless there are none.
+fn mean_x<'a>(slots: &[Slot], some: impl Iterator<Item = &'a usize> + Clone) -> Option<f64> {
+    let count = some.clone().count();
+    (count > 0).then(|| some.map(|&index| slots[index].x).sum::<f64>() / count as f64)
 }

@@ -3,10 +3,11 @@
 //! A picture is drawn in `currentColor` on a rectangle of class `paper`, and holds no style sheet
 //! and no script. A page that shows it can give it its own theme.
 
+mod graph;
 mod layout;
 mod svg;
 
-use layout::{Edge, Graph, Node, Shape};
+use graph::{Edge, Graph, Node, Shape};
 use svg::Panel;
 
 use crate::budget::OverBudget;
@@ -45,18 +46,17 @@ pub fn spec(program: &Program, spec: &Spec, options: &Options) -> Picture {
 }
 
 /// Draws an automaton.
-pub fn automaton(translation: &mut Translation, title: &str) -> Result<String, OverBudget> {
+pub(crate) fn automaton(translation: &mut Translation, title: &str) -> Result<String, OverBudget> {
     Ok(svg::document(title, &[automaton_panel(translation)?]))
 }
 
 /// The `too-large` error for a spec whose automaton could not be drawn.
 pub fn too_large(spec: &Spec, reason: OverBudget) -> Diagnostic {
-    let error =
-        Diagnostic::new(Code::TooLarge, spec.span, format!("this is too large to draw: {reason}"))
-            .help(format!(
-                "a picture holds up to {MOST_STATES} states and {MOST_EDGES} edges; for more, use \
-                 `--emit dot`"
-            ));
+    let message = format!("this is too large to draw: {reason}");
+    let error = Diagnostic::new(Code::TooLarge, spec.span, message).help(format!(
+        "a picture holds up to {MOST_STATES} states and {MOST_EDGES} edges; for more, use \
+         `--emit dot`"
+    ));
     Diagnostic { severity: Severity::Error, ..error }
 }
 
@@ -72,10 +72,8 @@ fn automaton_panel(
     let on_states = *acceptance == Acceptance::State;
     let is_accepting = |state| on_states && automaton.is_accepting(state);
     let node = |state: usize| {
-        Node::new(
-            &state.to_string(),
-            if is_accepting(state) { Shape::DoubleCircle } else { Shape::Circle },
-        )
+        let shape = if is_accepting(state) { Shape::DoubleCircle } else { Shape::Circle };
+        Node::new(&state.to_string(), shape)
     };
     let mut graph = Graph { nodes: automaton.states().map(node).collect(), edges: Vec::new() };
     for (source, edge) in automaton.all_edges() {
