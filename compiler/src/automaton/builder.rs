@@ -12,6 +12,9 @@ use crate::ids::IdSet;
 
 const WORK_PER_STATE: usize = 16;
 const WORK_PER_EDGE: usize = 8;
+/// Room for this many states spares most automata any growing, and fits a table of 16 buckets.
+const USUAL_STATES: usize = 14;
+const USUAL_EDGES: usize = 32;
 
 /// Numbers states breadth first. Ask for the next state, add its edges, and repeat.
 pub(crate) struct Builder<K> {
@@ -29,10 +32,12 @@ impl<K: Clone + Eq + Hash> Builder<K> {
 
     /// Starts from several states, which are numbered in order.
     pub fn from_all(starts: impl IntoIterator<Item = K>) -> Self {
-        let mut keys = IndexSet::with_capacity_and_hasher(14, FxBuildHasher);
+        let mut keys = IndexSet::with_capacity_and_hasher(USUAL_STATES, FxBuildHasher);
         keys.extend(starts);
-        let automaton = Automaton { starts: Vec::with_capacity(16), edges: Vec::with_capacity(32) };
-        Self { keys, automaton, pending: Vec::with_capacity(16), handed_out: 0 }
+        // The first call of `next_state` finishes no state, and so records where state 0 starts.
+        let starts = Vec::with_capacity(USUAL_STATES + 1);
+        let automaton = Automaton { starts, edges: Vec::with_capacity(USUAL_EDGES) };
+        Self { keys, automaton, pending: Vec::with_capacity(USUAL_EDGES / 2), handed_out: 0 }
     }
 
     /// Finishes the state in hand, joining its parallel edges, and moves on to the next.

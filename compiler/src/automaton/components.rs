@@ -10,9 +10,14 @@ pub(crate) struct Components {
     of_state: Vec<usize>,
     /// The states, component by component.
     order: Vec<State>,
-    /// For each component, where it ends in `order`, and what every edge inside it owes if it has
-    /// any.
-    summaries: Vec<(usize, Option<IdSet>)>,
+    summaries: Vec<Summary>,
+}
+
+struct Summary {
+    /// Where the component ends in `order`.
+    end: usize,
+    /// What every edge inside it owes, if it has any.
+    owed: Option<IdSet>,
 }
 
 const UNKNOWN: usize = usize::MAX;
@@ -60,18 +65,22 @@ impl Components {
                 }
             }
         }
-        for (source, &component) in this.of_state.iter().enumerate() {
+        this.gather_marks(automaton, usable);
+        this
+    }
+
+    fn gather_marks(&mut self, automaton: &Automaton, usable: impl Fn(State, &Edge) -> bool) {
+        for (source, &component) in self.of_state.iter().enumerate() {
             let stays =
-                |edge: &&Edge| this.of_state[edge.target] == component && usable(source, edge);
+                |edge: &&Edge| self.of_state[edge.target] == component && usable(source, edge);
             for edge in automaton.edges(source).iter().filter(stays) {
-                match &mut this.summaries[component].1 {
+                match &mut self.summaries[component].owed {
                     Some(owed) if owed.is_subset(&edge.owed) => {}
                     Some(owed) => *owed = owed.intersection(&edge.owed),
                     none => *none = Some(edge.owed.clone()),
                 }
             }
         }
-        this
     }
 
     fn close(&mut self, states: impl Iterator<Item = State>) {
@@ -79,7 +88,7 @@ impl Components {
             self.of_state[state] = self.summaries.len();
             self.order.push(state);
         }
-        self.summaries.push((self.order.len(), None));
+        self.summaries.push(Summary { end: self.order.len(), owed: None });
     }
 
     /// The components, each before those that lead to it.
@@ -92,8 +101,8 @@ impl Components {
     }
 
     pub fn members(&self, component: usize) -> &[State] {
-        let start = component.checked_sub(1).map_or(0, |previous| self.summaries[previous].0);
-        &self.order[start..self.summaries[component].0]
+        let start = component.checked_sub(1).map_or(0, |previous| self.summaries[previous].end);
+        &self.order[start..self.summaries[component].end]
     }
 
     /// All states, those of lower components first.
@@ -113,7 +122,7 @@ impl Components {
 
     /// What every edge inside the component owes, if there is any.
     pub fn owed_throughout(&self, component: usize) -> Option<&IdSet> {
-        self.summaries[component].1.as_ref()
+        self.summaries[component].owed.as_ref()
     }
 
     /// Whether an accepted run can stay in the component.
@@ -123,7 +132,7 @@ impl Components {
 
     /// Whether an accepted run can take this edge for ever.
     pub fn is_recurrent(&self, source: State, edge: &Edge) -> bool {
-        self.is_internal(source, edge) && self.is_accepting(self.of(source))
+        self.is_internal(source, edge) && self.may_recur(source)
     }
 
     /// The edges that an accepted run can take for ever, each with its source.
@@ -134,9 +143,14 @@ impl Components {
         automaton.all_edges().filter(|&(source, edge)| self.is_recurrent(source, edge))
     }
 
+    /// Whether a state is in a component that an accepted run can stay in.
+    pub fn may_recur(&self, state: State) -> bool {
+        self.is_accepting(self.of(state))
+    }
+
     /// For each component, whether some run from it is accepted.
     pub fn live(&self, automaton: &Automaton) -> Vec<bool> {
-        self.reaching(automaton, |state| self.is_accepting(self.of(state)))
+        self.reaching(automaton, |state| self.may_recur(state))
     }
 
     /// For each component, whether it leads to a state that is sought.

@@ -16,6 +16,11 @@ use crate::alphabet::{Alphabet, Guard};
 use crate::budget::OverBudget;
 use crate::ids::IdSet;
 
+/// The one mark of a Büchi automaton.
+pub(crate) const BUCHI_MARK: usize = 0;
+/// What tells a jump from the other edges of a Büchi automaton.
+const JUMP_MARK: usize = 1;
+
 /// The position of a state in an [`Automaton`].
 pub type State = usize;
 
@@ -45,23 +50,28 @@ impl Edge {
 
     /// In a Büchi automaton, whether the edge reads no letter. That is shown by a second mark.
     pub fn is_jump(&self) -> bool {
-        self.owed.contains(1)
+        self.owed.contains(JUMP_MARK)
     }
 
     /// The marks that the edge owes.
     pub fn owed(&self) -> impl Iterator<Item = usize> {
         self.owed.iter()
     }
+
+    /// What two edges owe when a product takes them together.
+    pub(crate) fn owed_with(&self, other: &Self) -> IdSet {
+        self.owed.union(&other.owed)
+    }
 }
 
 /// What an edge of a Büchi automaton owes.
 pub(crate) fn buchi_mark(accepting: bool) -> IdSet {
-    if accepting { IdSet::EMPTY } else { IdSet::single(0) }
+    if accepting { IdSet::EMPTY } else { IdSet::single(BUCHI_MARK) }
 }
 
 /// What a jump owes.
 pub(crate) fn jump_marks() -> IdSet {
-    IdSet::from_iter([0, 1])
+    IdSet::from_iter([BUCHI_MARK, JUMP_MARK])
 }
 
 impl Automaton {

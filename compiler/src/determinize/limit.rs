@@ -16,7 +16,9 @@ use rustc_hash::FxBuildHasher;
 use super::breakpoint::breakpoints;
 use super::subsets::subsets;
 use crate::alphabet::Alphabet;
-use crate::automaton::{Automaton, Builder, Components, Edge, State, buchi_mark, jump_marks};
+use crate::automaton::{
+    Automaton, BUCHI_MARK, Builder, Components, Edge, State, buchi_mark, jump_marks,
+};
 use crate::budget::OverBudget;
 use crate::ids::IdSet;
 use crate::reduce::inclusion;
@@ -38,7 +40,7 @@ enum Part {
 }
 
 /// An equivalent Büchi automaton for a trimmed one. Its only choices are [jumps](Edge::is_jump).
-pub fn limit_deterministic(
+pub(crate) fn limit_deterministic(
     automaton: &Automaton,
     alphabet: &mut Alphabet,
 ) -> Result<Automaton, OverBudget> {
@@ -56,12 +58,9 @@ pub fn limit_deterministic(
         let is_held = |state| set.iter().any(|held| included.holds(state, held));
         jumps.push(landings.iter().filter(|landing| landing.states.iter().all(is_held)).collect());
     }
-    let place = |state: State| match jumps[state]
-        .iter()
-        .find(|landing| sets[state].is_subset(&landing.covers))
-    {
-        Some(landing) => Part::Accepting(landing.entry),
-        None => Part::Initial(state),
+    let place = |state: State| {
+        let for_good = jumps[state].iter().find(|landing| sets[state].is_subset(&landing.covers));
+        for_good.map_or(Part::Initial(state), |landing| Part::Accepting(landing.entry))
     };
     let places: Vec<_> = initial.states().map(place).collect();
     drop_needless(&mut jumps, &initial, &accepting, alphabet)?;
@@ -94,7 +93,7 @@ fn candidates(
     initial_sets: &[IdSet],
     alphabet: &mut Alphabet,
 ) -> Result<Vec<IdSet>, OverBudget> {
-    let may_recur = |state: State| components.is_accepting(components.of(state));
+    let may_recur = |state: State| components.may_recur(state);
     let seeds = automaton.states().filter(|&state| may_recur(state)).map(IdSet::single);
     let (graph, sets) = subsets(automaton, seeds, |set| set, usize::MAX, alphabet)?;
     let cycles = Components::new(&graph);
@@ -102,12 +101,11 @@ fn candidates(
         graph.states().filter(|&set| cycles.has_cycle(cycles.of(set))).map(|set| &sets[set]);
     let needed = recurring.filter(|set| set.iter().any(may_recur));
     let hopeful = initial_sets.iter().filter(|set| set.iter().all(may_recur));
-    Ok(IndexSet::<_, FxBuildHasher>::from_iter(needed.chain(hopeful))
-        .into_iter()
-        .cloned()
-        .collect())
+    let distinct: IndexSet<_, FxBuildHasher> = needed.chain(hopeful).collect();
+    Ok(distinct.into_iter().cloned().collect())
 }
 
+/// The candidates that have an entry, each with the states that it covers.
 fn landings(
     automaton: &Automaton,
     accepting: &Automaton,
@@ -118,16 +116,16 @@ fn landings(
     let distinct: IndexSet<_, FxBuildHasher> = entries.iter().flatten().copied().collect();
     let starts =
         distinct.iter().flat_map(|&entry| automaton.states().map(move |state| (state, entry)));
-    let both_owed = |a: &Edge, b: &Edge| a.owed.union(&b.owed);
     let (product, pairs) =
-        automaton.with_marks_raised().product(accepting, starts, both_owed, alphabet)?;
+        automaton.with_marks_raised().product(accepting, starts, Edge::owed_with, alphabet)?;
 
     // A run escapes the accepting part if that has no edge for it, or never accepts it again.
     let [wanted, offered] = [automaton, accepting]
         .map(|side| Vec::from_iter(side.states().map(|state| side.letters(alphabet, state))));
-    let rejected = Components::using(&product, |_, edge| edge.owed.contains(0));
+    let rejected = Components::using(&product, |_, edge| edge.owed.contains(BUCHI_MARK));
     let escapes = |pair: State| {
-        !alphabet.implies(wanted[pairs[pair].0], offered[pairs[pair].1])
+        let (given, landed) = pairs[pair];
+        !alphabet.implies(wanted[given], offered[landed])
             || rejected.owed_throughout(rejected.of(pair)) == Some(&buchi_mark(false))
     };
     let components = Components::new(&product);
@@ -144,6 +142,8 @@ fn landings(
     Ok(candidates.into_iter().zip(entries).filter_map(landing).collect())
 }
 
+/// Drops the jumps that cannot succeed while the initial part stays in its component, and those
+/// that another outdoes.
 fn drop_needless(
     jumps: &mut [Vec<&Landing>],
     initial: &Automaton,
@@ -155,12 +155,8 @@ fn drop_needless(
         initial.edited(|source, edges| edges.retain(|edge| components.is_internal(source, edge)));
     let pairs_of = |state: State| jumps[state].iter().map(move |landing| (state, landing.entry));
     let starts: IndexSet<_, FxBuildHasher> = initial.states().flat_map(pairs_of).collect();
-    let (product, _) = staying.product(
-        accepting,
-        starts.iter().copied(),
-        |_, edge| edge.owed.clone(),
-        alphabet,
-    )?;
+    let owed = |_: &Edge, edge: &Edge| edge.owed.clone();
+    let (product, _) = staying.product(accepting, starts.iter().copied(), owed, alphabet)?;
     let components = Components::new(&product);
     let live = components.live(&product);
 
@@ -184,7 +180,10 @@ fn drop_needless(
 }
 
 /// Replaces each jump by the edges that may follow it, which leaves an ordinary automaton.
-pub fn fold_jumps(automaton: &Automaton, alphabet: &mut Alphabet) -> Result<Automaton, OverBudget> {
+pub(crate) fn fold_jumps(
+    automaton: &Automaton,
+    alphabet: &mut Alphabet,
+) -> Result<Automaton, OverBudget> {
     let mut builder = Builder::new(0);
     while let Some(state) = builder.next_state(alphabet)? {
         for edge in automaton.edges(state) {

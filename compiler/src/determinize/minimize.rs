@@ -10,7 +10,10 @@ use crate::budget::OverBudget;
 
 /// Merges the states from which every word takes the same accepting edges. For finite traces, that
 /// makes a complete automaton minimal.
-pub fn minimize(automaton: Automaton, alphabet: &mut Alphabet) -> Result<Automaton, OverBudget> {
+pub(crate) fn minimize(
+    automaton: Automaton,
+    alphabet: &mut Alphabet,
+) -> Result<Automaton, OverBudget> {
     let accepting: Vec<_> =
         automaton.states().map(|state| automaton.accepting_letters(alphabet, state)).collect();
     let stand_in = equivalent_states(&automaton, |state| accepting[state], alphabet)?;

@@ -7,6 +7,7 @@ mod minimize;
 mod subsets;
 mod weak;
 
-pub use limit::{fold_jumps, limit_deterministic};
-pub use minimize::minimize;
-pub use weak::{minimize_weak, weak_deterministic};
+pub(crate) use limit::{fold_jumps, limit_deterministic};
+pub(crate) use minimize::minimize;
+pub(crate) use weak::minimize_weak;
+pub use weak::weak_deterministic;

@@ -29,7 +29,7 @@ pub fn weak_deterministic(
     let of_product = Components::new(&product);
     let mut accepting = vec![false; components.all().len()];
     for (pair, &(_, subset)) in pairs.iter().enumerate() {
-        accepting[components.of(subset)] |= of_product.is_accepting(of_product.of(pair));
+        accepting[components.of(subset)] |= of_product.may_recur(pair);
     }
     subsets.remark(|source, _| buchi_mark(accepting[components.of(source)]));
     minimize_weak(subsets, alphabet)
@@ -37,7 +37,7 @@ pub fn weak_deterministic(
 
 /// The minimal form of a deterministic automaton whose components are each accepting throughout
 /// or not at all.
-pub fn minimize_weak(
+pub(crate) fn minimize_weak(
     automaton: Automaton,
     alphabet: &mut Alphabet,
 ) -> Result<Automaton, OverBudget> {

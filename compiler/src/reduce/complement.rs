@@ -22,12 +22,12 @@ impl Complement {
     }
 
     /// Whether a Büchi automaton accepts none of these runs.
-    pub fn is_avoided_by(
+    pub(crate) fn is_avoided_by(
         &self,
         buchi: &Automaton,
         alphabet: &mut Alphabet,
     ) -> Result<bool, OverBudget> {
-        let (product, _) = buchi.product(&self.automaton, [(0, 0)], both_owed, alphabet)?;
+        let (product, _) = buchi.product(&self.automaton, [(0, 0)], Edge::owed_with, alphabet)?;
         Ok(!Components::new(&product).any_accepting())
     }
 
@@ -71,7 +71,7 @@ impl Complement {
     ) -> Result<Vec<Profile>, OverBudget> {
         let width = self.automaton.state_count();
         let pairs = buchi.states().flat_map(|state| (0..width).map(move |other| (state, other)));
-        let (product, _) = buchi.product(&self.automaton, pairs, both_owed, alphabet)?;
+        let (product, _) = buchi.product(&self.automaton, pairs, Edge::owed_with, alphabet)?;
         let components = Components::new(&product);
         let live = components.live(&product);
         let mut reached = vec![false; components.all().len()];
@@ -126,10 +126,6 @@ impl Profile {
             may_accept: self.may_accept && other.may_accept,
         }
     }
-}
-
-fn both_owed(a: &Edge, b: &Edge) -> IdSet {
-    a.owed.union(&b.owed)
 }
 
 /// Each stand-in gets the edges of all its states, and is accepting if any of them is.

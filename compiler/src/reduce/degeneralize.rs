@@ -59,6 +59,16 @@ struct Levels<'a> {
     entry: Vec<usize>,
 }
 
+/// What comes of waiting for a component's marks in one order.
+#[derive(Default)]
+struct Trial {
+    order: Vec<usize>,
+    /// The copies in a bottom component of the levelled graph, each a state and a level.
+    lasting: Vec<(State, usize)>,
+    /// An estimate of the states that those will make once acceptance is on states.
+    cost: usize,
+}
+
 impl Levels<'_> {
     fn recurrent_edges(&self, state: State) -> impl Iterator<Item = &Edge> {
         self.automaton
@@ -84,38 +94,28 @@ impl Levels<'_> {
         if marks.len() <= 1 {
             return Ok(marks);
         }
-        let mut orders = vec![marks.clone()];
-        if members.len() > 1 && edges * marks.len() <= MAX_EDGES_TO_COMPARE {
-            orders = rotations(&marks)
-                .chain(rotations(&Vec::from_iter(marks.iter().rev().copied())))
-                .collect();
-            orders.sort_unstable();
-            orders.dedup();
-        }
-        let mut candidates = Vec::new();
+        let is_worth_comparing = members.len() > 1 && edges * marks.len() <= MAX_EDGES_TO_COMPARE;
+        let orders = if is_worth_comparing { cyclic_orders(&marks) } else { vec![marks] };
+        let mut trials = Vec::new();
         for order in orders {
-            let (cost, copies) = self.lasting_copies(members[0], &order, alphabet)?;
-            candidates.push((cost, copies, order));
+            trials.push(self.try_order(members[0], order, alphabet)?);
         }
-        let (_, copies, order) =
-            candidates.into_iter().min_by_key(|&(cost, ..)| cost).unwrap_or_default();
-        for (state, level) in copies {
+        let best = trials.into_iter().min_by_key(|trial| trial.cost).unwrap_or_default();
+        for (state, level) in best.lasting {
             self.entry[state] = level;
         }
-        Ok(order)
+        Ok(best.order)
     }
 
-    /// The copies in a bottom component of the levelled graph, and an estimate of the states that
-    /// they will make once acceptance is on states.
-    fn lasting_copies(
+    fn try_order(
         &self,
         start: State,
-        order: &[usize],
+        order: Vec<usize>,
         alphabet: &mut Alphabet,
-    ) -> Result<(usize, Vec<(State, usize)>), OverBudget> {
+    ) -> Result<Trial, OverBudget> {
         let mut builder = Builder::new((start, 0));
         while let Some(copy) = builder.next_state(alphabet)? {
-            self.add_edges(&mut builder, copy, order, alphabet);
+            self.add_edges(&mut builder, copy, &order, alphabet);
         }
         let (levelled, copies) = builder.finish_with_keys();
         let components = Components::new(&levelled);
@@ -125,7 +125,7 @@ impl Levels<'_> {
             entered[edge.target][usize::from(edge.is_accepting())] = true;
         }
         let cost = entered.as_flattened().iter().filter(|&&entered| entered).count();
-        Ok((cost, lasting.iter().map(|&copy| copies[copy]).collect()))
+        Ok(Trial { order, lasting: lasting.iter().map(|&copy| copies[copy]).collect(), cost })
     }
 
     /// Adds the edges that stay in the component. Of those to one state, a letter takes only the
@@ -155,8 +155,9 @@ impl Levels<'_> {
                 } else {
                     left
                 };
-                let is_round = alike[0].0 == order.len();
-                let next = (parallel[0].target, if is_round { 0 } else { alike[0].0 });
+                let (reached, _) = alike[0];
+                let is_round = reached == order.len();
+                let next = (parallel[0].target, if is_round { 0 } else { reached });
                 builder.edge(alphabet.and(left, wanted), next, buchi_mark(is_round));
                 left = alphabet.minus(left, wanted);
             }
@@ -181,6 +182,15 @@ fn needed_marks(mut owed: Vec<&IdSet>, alphabet: &mut Alphabet) -> Result<Vec<us
     Ok(needed.into_iter().map(|(mark, _)| mark).collect())
 }
 
-fn rotations(marks: &[usize]) -> impl Iterator<Item = Vec<usize>> {
-    (0..marks.len()).map(|start| [&marks[start..], &marks[..start]].concat())
+/// The marks from each one round, forwards and backwards.
+fn cyclic_orders(marks: &[usize]) -> Vec<Vec<usize>> {
+    let mut orders = Vec::new();
+    for start in 0..marks.len() {
+        let forwards = [&marks[start..], &marks[..start]].concat();
+        orders.push(forwards.iter().rev().copied().collect());
+        orders.push(forwards);
+    }
+    orders.sort_unstable();
+    orders.dedup();
+    orders
 }

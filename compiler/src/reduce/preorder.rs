@@ -13,7 +13,6 @@ use crate::budget::OverBudget;
 use crate::ids::{IdSet, ones};
 
 /// A relation on states, as a matrix of bits.
-#[derive(Clone, PartialEq)]
 pub(crate) struct Preorder {
     words_per_row: usize,
     bits: Vec<u64>,
@@ -54,7 +53,7 @@ impl Preorder {
 
     /// The transitive closure, by Warshall's algorithm.
     pub fn closed(mut self, alphabet: &mut Alphabet) -> Result<Self, OverBudget> {
-        let (width, states) = (self.words_per_row, self.bits.len() / self.words_per_row);
+        let (width, states) = (self.words_per_row, self.state_count());
         for via in 0..states {
             alphabet.meter().spend(states / 2)?;
             for state in 0..states {
@@ -71,8 +70,7 @@ impl Preorder {
 
     /// Whether every state is related to itself alone.
     pub fn is_identity(&self) -> bool {
-        self.bits.iter().map(|word| word.count_ones() as usize).sum::<usize>() * self.words_per_row
-            == self.bits.len()
+        self.bits.iter().map(|word| word.count_ones() as usize).sum::<usize>() == self.state_count()
     }
 
     /// Keeps only some of the states above this one, and says whether any went.
@@ -86,6 +84,10 @@ impl Preorder {
             changed |= dropped != 0;
         }
         changed
+    }
+
+    fn state_count(&self) -> usize {
+        self.bits.len() / self.words_per_row
     }
 
     fn row(&self, state: State) -> &[u64] {
@@ -106,6 +108,7 @@ impl Preorder {
     ) -> Result<Self, OverBudget> {
         let mut queue = VecDeque::from_iter(order);
         let mut queued = vec![true; incoming.state_count()];
+        // For each state, the letters on which it can answer the challenges in hand.
         let mut answered = vec![Guard::NONE; incoming.state_count()];
         let mut challenges = Vec::new();
         while let Some(target) = queue.pop_front() {
@@ -115,13 +118,14 @@ impl Preorder {
                 .extend(incoming.edges(target).iter().map(|edge| (allowance(target, edge), edge)));
             challenges.sort_unstable_by_key(|&(allowed, _)| allowed);
             for group in challenges.chunk_by(|a, b| a.0 == b.0) {
+                let (allowed, _) = group[0];
+                let cost = allowed.map_or(1, |set| set.cost().div_ceil(4));
                 let mut work = answered.len() / 8;
                 answered.fill(Guard::NONE);
                 for better in self.above(target) {
-                    work += incoming.edges(better).len()
-                        * group[0].0.map_or(1, |set| set.cost().div_ceil(4));
+                    work += incoming.edges(better).len() * cost;
                     for answer in incoming.edges(better) {
-                        if group[0].0.is_none_or(|allowed| answer.owed.is_subset(allowed)) {
+                        if allowed.is_none_or(|allowed| answer.owed.is_subset(allowed)) {
                             answered[answer.target] =
                                 alphabet.or(answered[answer.target], answer.guard);
                         }

@@ -18,8 +18,7 @@ pub fn accept_on_states(
 ) -> Result<Automaton, OverBudget> {
     let whole = Components::new(&automaton);
     let traps = Components::using(&automaton, |_, edge| !edge.is_accepting());
-    let is_free =
-        |state: State| !traps.has_cycle(traps.of(state)) && whole.is_accepting(whole.of(state));
+    let is_free = |state: State| !traps.has_cycle(traps.of(state)) && whole.may_recur(state);
     let is_crossing = |source: State, edge: &Edge| {
         whole.is_internal(source, edge) && (edge.is_accepting() || !traps.is_internal(source, edge))
     };
@@ -45,11 +44,8 @@ pub fn accept_on_states(
     while let Some((state, accepting)) = builder.next_state(alphabet)? {
         for edge in automaton.edges(state) {
             let to_copy = copied[edge.target] && is_crossing(state, edge);
-            builder.edge(
-                edge.guard,
-                (edge.target, to_copy || is_free(edge.target)),
-                owed(edge, accepting),
-            );
+            let target = (edge.target, to_copy || is_free(edge.target));
+            builder.edge(edge.guard, target, owed(edge, accepting));
         }
     }
     Ok(builder.finish())

@@ -1,7 +1,7 @@
 //! Lifting suspendable formulas out of loops.
 //!
-//! `G F a` is true at every step of a run or at none. Under a `G` the tableau would ask it afresh at
-//! each step, and keep states for every way in which the answers overlap. Asking once, outside,
+//! `G F a` is true at every step of a run or at none. Under a `G` the tableau would ask it afresh
+//! at each step, and keep states for every way in which the answers overlap. Asking once, outside,
 //! leaves `s & G (... true ...) | G (... false ...)`, which is usually far simpler.
 
 use rustc_hash::FxHashMap;
