@@ -111,12 +111,12 @@ codes! {
 
 impl Code {
     /// The code of this name.
-    pub fn from_name(name: &str) -> Option<Self> {
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|code| code.name() == name)
     }
 
     /// Whether an `allow` comment can silence it: it is about a source that has a meaning.
-    pub fn can_be_allowed(self) -> bool {
+    pub(crate) fn can_be_allowed(self) -> bool {
         self == Self::Unsatisfiable || self.severity() != Severity::Error
     }
 }

@@ -195,7 +195,7 @@ impl Pattern {
     }
 
     /// Whether the first parameter is an integer.
-    pub fn takes_count(&self) -> bool {
+    pub(crate) fn takes_count(&self) -> bool {
         self.parameters().next() == Some("n")
     }
 }

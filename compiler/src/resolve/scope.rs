@@ -64,7 +64,7 @@ impl SymbolKind {
     }
 
     /// What a message calls it.
-    pub fn noun(self) -> &'static str {
+    pub(crate) fn noun(self) -> &'static str {
         match self {
             Self::Atom => "atom",
             Self::Input => "input",

@@ -59,7 +59,7 @@ pub enum Op {
 
 impl Op {
     /// Whether this operator speaks of later steps.
-    pub fn is_temporal(self) -> bool {
+    pub(crate) fn is_temporal(self) -> bool {
         match self {
             Self::Prefix(operator, _) => operator != Prefix::Not,
             Self::Infix(operator) => operator.precedence() == Precedence::Until,
@@ -100,7 +100,7 @@ impl Term {
 
     /// The operands of a part if it is `&`, theirs if they are, and so on; otherwise the part
     /// itself. Each comes with the nearest part around it that was written in this declaration.
-    pub fn conjuncts(&self, id: PartId) -> Vec<(PartId, PartId)> {
+    pub(crate) fn conjuncts(&self, id: PartId) -> Vec<(PartId, PartId)> {
         let (mut found, mut pending) = (Vec::new(), vec![(id, id)]);
         while let Some((id, site)) = pending.pop() {
             let site = if self[id].origin == Origin::Here { id } else { site };
@@ -116,7 +116,7 @@ impl Term {
 
     /// The conjuncts of each conjunct `G (...)` of the whole, each with the nearest part around
     /// that `G` that was written in this declaration.
-    pub fn invariants(&self) -> impl Iterator<Item = (PartId, PartId)> {
+    pub(crate) fn invariants(&self) -> impl Iterator<Item = (PartId, PartId)> {
         self.conjuncts(self.root()).into_iter().flat_map(|(conjunct, site)| {
             let rules = self.under(Prefix::Always, conjunct).map(|body| self.conjuncts(body));
             rules.into_iter().flatten().map(move |(rule, _)| (rule, site))
@@ -124,13 +124,13 @@ impl Term {
     }
 
     /// The operand of a part, if the part comes to this prefix without bounds.
-    pub fn under(&self, operator: Prefix, id: PartId) -> Option<PartId> {
+    pub(crate) fn under(&self, operator: Prefix, id: PartId) -> Option<PartId> {
         let part = &self[self.meaning(id)];
         (part.op == Op::Prefix(operator, None)).then(|| part.operands[0])
     }
 
     /// For each part, whether it has no temporal operator.
-    pub fn booleans(&self) -> Vec<bool> {
+    pub(crate) fn booleans(&self) -> Vec<bool> {
         let mut booleans = Vec::with_capacity(self.parts.len());
         for part in &self.parts {
             booleans.push(
@@ -141,7 +141,7 @@ impl Term {
     }
 
     /// The labels, each as often as it is a part.
-    pub fn labels(&self) -> impl Iterator<Item = LabelId> {
+    pub(crate) fn labels(&self) -> impl Iterator<Item = LabelId> {
         self.parts.iter().filter_map(|part| match part.op {
             Op::Label(label) => Some(label),
             _ => None,
@@ -149,7 +149,7 @@ impl Term {
     }
 
     /// The same term over the labels of another store.
-    pub fn relabelled(&self, mut convert: impl FnMut(&LabelId) -> LabelId) -> Self {
+    pub(crate) fn relabelled(&self, mut convert: impl FnMut(&LabelId) -> LabelId) -> Self {
         let mut term = self.clone();
         for part in &mut term.parts {
             if let Op::Label(label) = &mut part.op {
@@ -160,12 +160,12 @@ impl Term {
     }
 
     /// The formula of a part.
-    pub fn formula(&self, id: PartId, formulas: &mut Formulas) -> FormulaId {
+    pub(crate) fn formula(&self, id: PartId, formulas: &mut Formulas) -> FormulaId {
         self.formula_with(id, &[], formulas)
     }
 
     /// The formulas of several parts.
-    pub fn formulas(
+    pub(crate) fn formulas(
         &self,
         ids: impl IntoIterator<Item = PartId>,
         formulas: &mut Formulas,
@@ -175,7 +175,7 @@ impl Term {
     }
 
     /// The formula of a part, with other formulas in place of some of its parts.
-    pub fn formula_with(
+    pub(crate) fn formula_with(
         &self,
         id: PartId,
         replaced: &[(PartId, FormulaId)],

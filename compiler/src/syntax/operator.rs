@@ -78,7 +78,7 @@ pub enum Relation {
 
 impl Prefix {
     /// The operator that this capital stands for.
-    pub fn from_letter(letter: char) -> Option<Self> {
+    pub(crate) fn from_letter(letter: char) -> Option<Self> {
         match letter {
             'X' => Some(Self::Next),
             'F' => Some(Self::Eventually),
@@ -128,7 +128,7 @@ impl Infix {
     }
 
     /// Whether it joins any number of operands in one flat chain.
-    pub fn is_chain(self) -> bool {
+    pub(crate) fn is_chain(self) -> bool {
         matches!(self, Self::And | Self::Or)
     }
 }
@@ -159,7 +159,7 @@ impl Relation {
     }
 
     /// The relation that holds just when this one does not.
-    pub fn negated(self) -> Self {
+    pub(crate) fn negated(self) -> Self {
         match self {
             Self::Less => Self::AtLeast,
             Self::AtMost => Self::Greater,
@@ -171,7 +171,7 @@ impl Relation {
     }
 
     /// The relation that says the same with its sides swapped.
-    pub fn mirrored(self) -> Self {
+    pub(crate) fn mirrored(self) -> Self {
         match self {
             Self::Less => Self::Greater,
             Self::AtMost => Self::AtLeast,

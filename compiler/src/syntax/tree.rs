@@ -191,12 +191,12 @@ impl Tree {
     }
 
     /// How many expressions there are, for tables kept beside them.
-    pub fn expr_count(&self) -> usize {
+    pub(crate) fn expr_count(&self) -> usize {
         self.exprs.len()
     }
 
     /// The expression inside any brackets.
-    pub fn ungrouped(&self, mut id: ExprId) -> ExprId {
+    pub(crate) fn ungrouped(&self, mut id: ExprId) -> ExprId {
         while matches!(self[id].kind, ExprKind::Group) {
             id = self[id].operands[0];
         }

@@ -3,7 +3,7 @@
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::{count, list, quote_in_markdown as inline};
 use ltlc_compiler::explain::{Example, Moment, bracketed, examples, plan_in_words, reading};
-use ltlc_compiler::resolve::{Op, Program, Spec, Symbol, SymbolKind, Term};
+use ltlc_compiler::resolve::{Op, Program, Spec, Symbol, SymbolKind, Term, patterns};
 use ltlc_compiler::source::Span;
 use ltlc_compiler::syntax::{Expr, ExprKind, Item, ItemKind, Precedence, Prefix};
 use ltlc_compiler::translate::{Options, translate};
@@ -89,8 +89,7 @@ fn about_name(program: &Program, referent: &Referent) -> Vec<String> {
             "{} is a numeric field, which the robot's program supplies.",
             inline(field)
         )],
-        Referent::Pattern(_) => referent
-            .pattern()
+        Referent::Pattern(name) => patterns::find(name)
             .map_or(Vec::new(), |pattern| vec![code(pattern.signature), pattern.summary.into()]),
     }
 }

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ltlc_compiler::resolve::patterns::{self, Pattern};
 use ltlc_compiler::resolve::{Binding, Module, Program, SymbolId, SymbolKind, Target, normalize};
 use ltlc_compiler::source::{FileId, Source, Span};
 use ltlc_compiler::syntax::token::with_indices;
@@ -43,14 +42,6 @@ pub enum Referent {
 }
 
 impl Referent {
-    /// The pattern, if it is one.
-    pub fn pattern(&self) -> Option<&'static Pattern> {
-        match self {
-            Self::Pattern(name) => patterns::find(name),
-            _ => None,
-        }
-    }
-
     /// Where it is declared, if in a source.
     fn declaration(&self, program: &Program) -> Option<Span> {
         match *self {
@@ -82,7 +73,7 @@ impl Place {
 }
 
 /// The names in one declaration, in no particular order.
-pub fn occurrences_in(program: &Program, module: &Module, item: &Item) -> Vec<Occurrence> {
+pub(super) fn occurrences_in(program: &Program, module: &Module, item: &Item) -> Vec<Occurrence> {
     let scope = &program.scope;
     let whole = |name: &Name, referent: Referent| {
         let is_declaration = referent.declaration(program) == Some(name.span);
@@ -137,7 +128,7 @@ pub(super) fn occurrences(program: &Program) -> impl Iterator<Item = Occurrence>
 }
 
 /// The name at a place, or ending there.
-pub fn occurrence_at(program: &Program, offset: usize) -> Option<Occurrence> {
+pub(super) fn occurrence_at(program: &Program, offset: usize) -> Option<Occurrence> {
     let item = program.main().tree.item_at(cursor(offset))?;
     occurrences_in(program, program.main(), item)
         .into_iter()
