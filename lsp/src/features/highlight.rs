@@ -52,8 +52,29 @@ impl From<SymbolKind> for Role {
 
 /// The words of the main file that have a role, in order. None crosses a line or another.
 pub fn highlight(program: &Program) -> Vec<(Span, Role)> {
-    let (module, text) = (program.main(), program.sources[FileId::MAIN].text());
-    // By where its token starts, each name's role and the number of operators glued to it.
+    let (text, names) = (program.sources[FileId::MAIN].text(), name_roles(program));
+    let mut words = Vec::new();
+    for token in tokens(FileId::MAIN, text, 0..text.len()) {
+        let (role, glued) = match token.kind {
+            Kind::Name | Kind::Quoted if let Some(&known) = names.get(&token.span.start) => known,
+            Kind::Name if &text[token.span.range()] == "cycle" => (Role::Keyword, 0),
+            Kind::Prefix(_) | Kind::Infix(_) | Kind::Relation(_) | Kind::Constant(_) => {
+                (Role::Operator, 0)
+            }
+            Kind::Number => (Role::Number, 0),
+            Kind::Comment => (Role::Comment, 0),
+            _ => continue,
+        };
+        let name = Span { start: token.span.start + glued, ..token.span };
+        words.extend((glued > 0).then(|| (token.span.before().between(name), Role::Operator)));
+        words.push((name, role));
+    }
+    words
+}
+
+/// By where its token starts, each name's role and the number of operators glued to it.
+fn name_roles(program: &Program) -> FxHashMap<u32, (Role, u32)> {
+    let module = program.main();
     let mut names = FxHashMap::default();
     for item in module.tree.items.iter().filter(|item| !matches!(item.kind, ItemKind::Error)) {
         names.extend((!module.tree.is_list).then_some((item.span.start, (Role::Keyword, 0))));
@@ -75,21 +96,5 @@ pub fn highlight(program: &Program) -> Vec<(Span, Role)> {
             names.insert(name.span.start - name.glued, (role, name.glued));
         }
     }
-    let mut words = Vec::new();
-    for token in tokens(FileId::MAIN, text, 0..text.len()) {
-        let (role, glued) = match token.kind {
-            Kind::Name | Kind::Quoted if let Some(&known) = names.get(&token.span.start) => known,
-            Kind::Name if &text[token.span.range()] == "cycle" => (Role::Keyword, 0),
-            Kind::Prefix(_) | Kind::Infix(_) | Kind::Relation(_) | Kind::Constant(_) => {
-                (Role::Operator, 0)
-            }
-            Kind::Number => (Role::Number, 0),
-            Kind::Comment => (Role::Comment, 0),
-            _ => continue,
-        };
-        let name = Span { start: token.span.start + glued, ..token.span };
-        words.extend((glued > 0).then(|| (token.span.before().between(name), Role::Operator)));
-        words.push((name, role));
-    }
-    words
+    names
 }

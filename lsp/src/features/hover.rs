@@ -28,31 +28,46 @@ pub fn hover(program: &Program, offset: usize, budget: &Budget) -> Option<Hover>
     let item = program.main().tree.item_at(cursor(offset))?;
     let name = occurrence_at(program, offset).filter(|name| offset < name.span.range().end);
     let formula = subformula(program, item, offset);
-    let (span, mut sections) = match (&name, &formula, &item.kind) {
-        (Some(name), ..) => (name.span, about_name(program, &name.referent)),
-        (None, Some((span, _)), _) => (*span, Vec::new()),
-        (None, None, ItemKind::Env(_)) => (item.span, about_world(program)?),
-        (None, None, ItemKind::Spec { .. }) => (item.span, Vec::new()),
+    let own_spec = || program.specs.iter().find(|spec| item.span.contains(spec.span));
+    let is_whole_line = |span: Span| program.main().tree.is_list && span == item.span;
+    let (span, spec) = match (&name, &formula, &item.kind) {
+        (Some(name), ..) if let Referent::Symbol(id) = name.referent => {
+            let declared = program.scope[id].name.span;
+            (name.span, program.specs.iter().find(|spec| spec.name_span == declared))
+        }
+        (_, Some(formula), _) => (
+            name.as_ref().map_or(formula.span, |name| name.span),
+            is_whole_line(formula.span).then(own_spec).flatten(),
+        ),
+        (Some(name), None, _) => (name.span, None),
+        (None, None, ItemKind::Spec { .. }) => (item.span, own_spec()),
+        (None, None, ItemKind::Env(_)) => return Hover::of(item.span, about_world(program)?),
         _ => return None,
     };
-    let is_whole_line = |span: Span| program.main().tree.is_list && span == item.span;
-    let spec = match (&name, &formula, &item.kind) {
-        (Some(name), ..) if let Referent::Symbol(id) = name.referent => {
-            program.specs.iter().find(|spec| spec.name_span == program.scope[id].name.span)
-        }
-        (_, Some((span, _)), _) if !is_whole_line(*span) => None,
-        _ => program.specs.iter().find(|spec| item.span.contains(spec.span)),
-    };
-    match spec {
-        Some(spec) => sections = about_spec(program, spec, budget),
-        None => sections.extend(formula.and_then(|(_, words)| words)),
+    if let Some(spec) = spec {
+        return Hover::of(span, about_spec(program, spec, budget));
     }
-    sections.retain(|section| !section.is_empty());
-    (!sections.is_empty()).then(|| Hover { span, text: sections.join("\n\n") })
+    let mut sections = name.map_or(Vec::new(), |name| about_name(program, &name.referent));
+    sections.extend(formula.and_then(|formula| formula.meaning));
+    Hover::of(span, sections)
 }
 
-/// The smallest expression at a place, and its grouping and reading unless it is a bare name.
-fn subformula(program: &Program, item: &Item, offset: usize) -> Option<(Span, Option<String>)> {
+impl Hover {
+    /// The sections one under another, unless all are empty.
+    fn of(span: Span, mut sections: Vec<String>) -> Option<Self> {
+        sections.retain(|section| !section.is_empty());
+        (!sections.is_empty()).then(|| Self { span, text: sections.join("\n\n") })
+    }
+}
+
+struct Subformula {
+    span: Span,
+    /// Its grouping and its reading, unless it is a bare name or has an error.
+    meaning: Option<String>,
+}
+
+/// The smallest expression at a place.
+fn subformula(program: &Program, item: &Item, offset: usize) -> Option<Subformula> {
     let is_here =
         |expr: &Expr| expr.span.range().contains(&offset) && !matches!(expr.kind, ExprKind::Number);
     let mut enclosing = program.main().tree.exprs_of(item).filter(|(_, expr)| is_here(expr));
@@ -67,10 +82,8 @@ fn subformula(program: &Program, item: &Item, offset: usize) -> Option<(Span, Op
     let has_operator =
         |term: &Term| matches!(term[term.meaning(term.root())].op, Op::Prefix(..) | Op::Infix(_));
     let moment = if is_first { Moment::Start } else { Moment::Then };
-    Some((
-        expr.span,
-        program.term_of(item, id).filter(has_operator).map(|term| meaning(program, &term, moment)),
-    ))
+    let term = program.term_of(item, id).filter(has_operator);
+    Some(Subformula { span: expr.span, meaning: term.map(|term| meaning(program, &term, moment)) })
 }
 
 fn meaning(program: &Program, term: &Term, moment: Moment) -> String {
@@ -119,19 +132,18 @@ fn about_label(program: &Program, name: &str) -> String {
     };
     let Some(label) = program.formulas.find_label(name) else { return text };
     let rules = &program.rules;
-    let implied =
+    let implied: Vec<_> =
         rules.implies.iter().filter(|(from, _)| *from == label).map(|&(_, to)| to).collect();
     let groups = rules.exclusive.iter().chain(&rules.one_of).filter(|group| group.contains(&label));
     let mut excluded: Vec<_> = groups.flatten().copied().filter(|&other| other != label).collect();
     excluded.sort_unstable();
     excluded.dedup();
-    for (verb, labels) in [("implies", implied), ("excludes", excluded)]
-        .into_iter()
-        .filter(|(_, labels): &(_, Vec<_>)| !labels.is_empty())
-    {
-        let names = labels.iter().take(MOST).map(|&label| inline(program.formulas.name(label)));
-        let more = (labels.len() > MOST).then(|| format!("{} more", labels.len() - MOST));
-        text += &format!(" It {verb} {}.", list(names.chain(more), "and"));
+    for (verb, labels) in [("implies", implied), ("excludes", excluded)] {
+        if !labels.is_empty() {
+            let names = labels.iter().take(MOST).map(|&label| inline(program.formulas.name(label)));
+            let more = (labels.len() > MOST).then(|| format!("{} more", labels.len() - MOST));
+            text += &format!(" It {verb} {}.", list(names.chain(more), "and"));
+        }
     }
     text
 }
@@ -139,13 +151,9 @@ fn about_label(program: &Program, name: &str) -> String {
 fn about_world(program: &Program) -> Option<Vec<String>> {
     const MOST: usize = 40;
     let world = program.world.as_ref()?;
-    let labels = world
-        .labels
-        .iter()
-        .take(MOST)
-        .map(|label| inline(label))
-        .chain((world.labels.len() > MOST).then(|| "more".into()));
-    Some(vec![plain(&world.description), format!("Labels: {}.", list(labels, "and"))])
+    let labels = world.labels.iter().take(MOST).map(|label| inline(label));
+    let more = (world.labels.len() > MOST).then(|| "more".into());
+    Some(vec![plain(&world.description), format!("Labels: {}.", list(labels.chain(more), "and"))])
 }
 
 fn about_spec(program: &Program, spec: &Spec, budget: &Budget) -> Vec<String> {

@@ -37,13 +37,15 @@ fn declaration<'a>(program: &'a Program, symbol: &Symbol) -> &'a Item {
 
 /// The comment lines that stand right above a declaration, without their marks.
 fn documentation(program: &Program, symbol: &Symbol) -> String {
+    const MOST_LINES: usize = 20;
     let start = declaration(program, symbol).span;
     let source = &program.sources[start.file];
     let above =
         (0..source.line_of(start.start)).rev().map(|line| source.text()[source.line(line)].trim());
     let comments =
         above.map_while(|line| line.strip_prefix('#').or(line.strip_prefix("//"))).map(str::trim);
-    let mut lines: Vec<_> = comments.filter(|line| !line.starts_with("allow(")).take(20).collect();
+    let mut lines: Vec<_> =
+        comments.filter(|line| !line.starts_with("allow(")).take(MOST_LINES).collect();
     lines.reverse();
     lines.join("\n")
 }

@@ -62,7 +62,7 @@ pub struct Place {
 }
 
 impl Place {
-    fn new(program: &Program, span: Span) -> Self {
+    pub(crate) fn new(program: &Program, span: Span) -> Self {
         Self { source: program.sources.shared(span.file), span }
     }
 
@@ -222,8 +222,8 @@ pub(super) fn users<'a>(
 ) -> Vec<(&'a Program, Referent)> {
     let mut users = vec![(program, referent.clone())];
     if let Referent::Symbol(id) = *referent {
-        let (symbol, identity) =
-            (&program.scope[id], |program, span| Place::new(program, span).identity());
+        let symbol = &program.scope[id];
+        let identity = |program, span| Place::new(program, span).identity();
         for other in others {
             let theirs = if symbol.kind == SymbolKind::Spec {
                 other.scope.spec(&symbol.name.text)

@@ -1,13 +1,13 @@
 //! Keeps one document's diagnostics up to date.
 //!
 //! Findings are kept by each spec's fingerprint, so an edit costs only the specs that it touches.
-//! Those are first examined on a small budget, which settles nearly all, and the result is published
-//! at once. The rest are then examined in full, one at a time, and that work goes on through later
-//! edits for as long as the spec itself stays the same.
+//! Those are first examined on a small budget, which settles nearly all, and the result is
+//! published at once. The rest are then examined in full, one at a time, and that work goes on
+//! through later edits for as long as the spec itself stays the same.
 
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use ltlc_compiler::analysis::{DEFAULT_STATES, Findings, examine, fingerprints, report};
 use ltlc_compiler::budget::Budget;
@@ -17,13 +17,10 @@ use tokio::task::{JoinHandle, spawn_blocking};
 use tower_lsp_server::Client;
 use tower_lsp_server::ls_types::Diagnostic;
 
+use super::budgets::{CancelOnDrop, quick_budget};
 use super::convert;
-use super::documents::Snapshot;
-
-/// A budget that runs out within a few milliseconds.
-pub fn quick_budget() -> Budget {
-    Budget { max_states: 2_000, max_work: 400_000, cancel: None }
-}
+use super::files::Buffer;
+use super::snapshot::Snapshot;
 
 /// The findings for each fingerprint, or `None` where the quick budget was not enough.
 type Cache = FxHashMap<u64, Option<Findings>>;
@@ -32,31 +29,31 @@ type Cache = FxHashMap<u64, Option<Findings>>;
 struct Examination {
     fingerprint: u64,
     findings: JoinHandle<Findings>,
-    cancel: Arc<AtomicBool>,
+    _cancel: CancelOnDrop,
 }
 
 impl Examination {
-    fn start(snapshot: Arc<Snapshot>, (position, fingerprint): (usize, u64)) -> Self {
-        let cancel = Arc::<AtomicBool>::default();
-        let budget = Budget::states(DEFAULT_STATES).cancelled_by(cancel.clone());
+    fn start(snapshot: Arc<Snapshot>, Unsettled { position, fingerprint }: Unsettled) -> Self {
+        let cancel = CancelOnDrop::default();
+        let budget = cancel.bind(Budget::states(DEFAULT_STATES));
         let findings = spawn_blocking(move || {
             examine(snapshot.program(), &snapshot.program().specs[position], &budget)
         });
-        Self { fingerprint, findings, cancel }
+        Self { fingerprint, findings, _cancel: cancel }
     }
 }
 
-impl Drop for Examination {
-    fn drop(&mut self) {
-        self.cancel.store(true, Ordering::Relaxed);
-    }
+/// A spec that still needs a full examination.
+#[derive(Clone, Copy)]
+struct Unsettled {
+    position: usize,
+    fingerprint: u64,
 }
 
 /// What is known of a snapshot without any full examination more.
 struct Survey {
     diagnostics: Vec<Diagnostic>,
-    /// The position and the fingerprint of each spec that still needs one.
-    unsettled: Vec<(usize, u64)>,
+    unsettled: Vec<Unsettled>,
 }
 
 /// Publishes diagnostics for each snapshot, until the document is closed.
@@ -72,17 +69,13 @@ pub async fn keep_checked(client: Client, mut snapshots: watch::Receiver<Arc<Sna
             _ if snapshot.is_stale.load(Ordering::Relaxed) => {}
             None => snapshot.set_diagnostics(Arc::default()),
             Some(Survey { diagnostics, unsettled }) => {
-                client
-                    .publish_diagnostics(
-                        snapshot.buffer.uri.clone(),
-                        diagnostics,
-                        Some(snapshot.buffer.version),
-                    )
-                    .await;
+                let Buffer { uri, version, .. } = &snapshot.buffer;
+                client.publish_diagnostics(uri.clone(), diagnostics, Some(*version)).await;
+                let is_wanted = |running: &Examination| {
+                    unsettled.iter().any(|spec| spec.fingerprint == running.fingerprint)
+                };
                 running = running
-                    .filter(|running| {
-                        unsettled.iter().any(|&(_, fingerprint)| fingerprint == running.fingerprint)
-                    })
+                    .filter(is_wanted)
                     .or_else(|| Some(Examination::start(snapshot, *unsettled.first()?)));
             }
         }
@@ -124,15 +117,10 @@ fn survey(snapshot: &Snapshot, cache: &mut Cache) -> Option<Survey> {
     let found: Arc<[_]> =
         report(program, fingerprints.iter().map(|fingerprint| cache[fingerprint].as_ref())).into();
     snapshot.set_diagnostics(found.clone());
+    let specs =
+        (0..).zip(fingerprints).map(|(position, fingerprint)| Unsettled { position, fingerprint });
     Some(Survey {
-        diagnostics: found
-            .iter()
-            .map(|diagnostic| convert::diagnostic(snapshot, diagnostic))
-            .collect(),
-        unsettled: fingerprints
-            .into_iter()
-            .enumerate()
-            .filter(|(_, fingerprint)| cache[fingerprint].is_none())
-            .collect(),
+        diagnostics: found.iter().map(|found| convert::diagnostic(snapshot, found)).collect(),
+        unsettled: specs.filter(|spec| cache[&spec.fingerprint].is_none()).collect(),
     })
 }

@@ -2,33 +2,35 @@
 
 use std::collections::HashMap;
 
-use ltlc_compiler::analysis::Outcome;
+use ltlc_compiler::analysis::{Outcome, allowing};
 use ltlc_compiler::diagnostic::{self, Code, Fix, Severity};
 use ltlc_compiler::source::{FileId, Source, Span};
 use tower_lsp_server::ls_types::*;
 
-use super::documents::{Files, Snapshot};
+use super::files::Files;
+use super::snapshot::Snapshot;
 use crate::features::completion::Completion;
 use crate::features::highlight::Role;
 use crate::features::navigation::{Place, mention_of};
 use crate::features::outline::{Entry, Fold, Lens};
 use crate::features::signature::Signature;
 
-/// For each [`Role`], in its order, what it is called in highlighting, completion and outlines.
-pub const ROLES: [(SemanticTokenType, CompletionItemKind, SymbolKind); 13] = [
-    (SemanticTokenType::KEYWORD, CompletionItemKind::KEYWORD, SymbolKind::KEY),
-    (SemanticTokenType::OPERATOR, CompletionItemKind::OPERATOR, SymbolKind::OPERATOR),
-    (SemanticTokenType::VARIABLE, CompletionItemKind::VARIABLE, SymbolKind::VARIABLE),
-    (SemanticTokenType::EVENT, CompletionItemKind::EVENT, SymbolKind::EVENT),
-    (SemanticTokenType::ENUM_MEMBER, CompletionItemKind::ENUM_MEMBER, SymbolKind::ENUM_MEMBER),
-    (SemanticTokenType::PROPERTY, CompletionItemKind::FIELD, SymbolKind::FIELD),
-    (SemanticTokenType::FUNCTION, CompletionItemKind::FUNCTION, SymbolKind::FUNCTION),
-    (SemanticTokenType::METHOD, CompletionItemKind::FUNCTION, SymbolKind::FUNCTION),
-    (SemanticTokenType::PARAMETER, CompletionItemKind::VARIABLE, SymbolKind::VARIABLE),
-    (SemanticTokenType::CLASS, CompletionItemKind::CLASS, SymbolKind::CLASS),
-    (SemanticTokenType::NUMBER, CompletionItemKind::VALUE, SymbolKind::NUMBER),
-    (SemanticTokenType::STRING, CompletionItemKind::MODULE, SymbolKind::STRING),
-    (SemanticTokenType::COMMENT, CompletionItemKind::TEXT, SymbolKind::STRING),
+/// The kinds of token that the server declares. A token names its kind by its position here, so
+/// they are in the order of [`Role`].
+pub const TOKEN_TYPES: [SemanticTokenType; Role::Comment as usize + 1] = [
+    SemanticTokenType::KEYWORD,
+    SemanticTokenType::OPERATOR,
+    SemanticTokenType::VARIABLE,
+    SemanticTokenType::EVENT,
+    SemanticTokenType::ENUM_MEMBER,
+    SemanticTokenType::PROPERTY,
+    SemanticTokenType::FUNCTION,
+    SemanticTokenType::METHOD,
+    SemanticTokenType::PARAMETER,
+    SemanticTokenType::CLASS,
+    SemanticTokenType::NUMBER,
+    SemanticTokenType::STRING,
+    SemanticTokenType::COMMENT,
 ];
 
 pub fn offset(source: &Source, position: Position) -> usize {
@@ -48,8 +50,8 @@ pub fn range(source: &Source, span: Span) -> Range {
     Range::new(position(span.start), position(span.end))
 }
 
-pub fn location(files: &Files, source: &Source, span: Span) -> Option<Location> {
-    Some(Location::new(files.uri(source.path())?, range(source, span)))
+pub fn location(files: &Files, Place { source, span }: &Place) -> Option<Location> {
+    Some(Location::new(files.uri(source.path())?, range(source, *span)))
 }
 
 pub fn diagnostic(snapshot: &Snapshot, found: &diagnostic::Diagnostic) -> Diagnostic {
@@ -65,11 +67,11 @@ pub fn diagnostic(snapshot: &Snapshot, found: &diagnostic::Diagnostic) -> Diagno
     message.extend(found.notes.iter().map(|note| format!("\nnote: {note}")));
     message.extend(found.help.iter().map(|help| format!("\nhelp: {help}")));
     let related = related.into_iter().filter_map(|(span, message)| {
-        let location = location(&snapshot.files, &program.sources[span.file], span)?;
+        let location = location(&snapshot.files, &Place::new(program, span))?;
         Some(DiagnosticRelatedInformation { location, message: message.clone() })
     });
     Diagnostic {
-        range: range(&snapshot.buffer.source, span),
+        range: snapshot.range(span),
         severity: Some(match found.severity {
             Severity::Error => DiagnosticSeverity::ERROR,
             Severity::Warning => DiagnosticSeverity::WARNING,
@@ -85,15 +87,37 @@ pub fn diagnostic(snapshot: &Snapshot, found: &diagnostic::Diagnostic) -> Diagno
     }
 }
 
-pub fn code_action(
+/// The quick fixes for the diagnostics that touch a range: first the cures, then the `allow`s.
+pub fn code_actions(
+    snapshot: &Snapshot,
+    diagnostics: &[diagnostic::Diagnostic],
+    asked: Range,
+) -> CodeActionResponse {
+    let asked = bytes(&snapshot.buffer.source, asked);
+    let is_touched = |span: Span| {
+        let Span { file, start, end } = span;
+        file == FileId::MAIN && start as usize <= asked.end && asked.start <= end as usize
+    };
+    let (mut cures, mut allowances) = (Vec::new(), Vec::new());
+    for found in diagnostics.iter().filter(|found| is_touched(found.span)) {
+        let is_only_cure = found.fixes.len() == 1;
+        cures.extend(found.fixes.iter().map(|fix| code_action(snapshot, found, fix, is_only_cure)));
+        if let Some(fix) = allowing(snapshot.program(), found) {
+            allowances.push(code_action(snapshot, found, &fix, false));
+        }
+    }
+    cures.append(&mut allowances);
+    cures
+}
+
+fn code_action(
     snapshot: &Snapshot,
     found: &diagnostic::Diagnostic,
     fix: &Fix,
     is_preferred: bool,
 ) -> CodeActionOrCommand {
-    let edits = fix.edits.iter().map(|(span, text)| {
-        (Place { source: snapshot.buffer.source.clone(), span: *span }, text.clone())
-    });
+    let place = |span| Place::new(snapshot.program(), span);
+    let edits = fix.edits.iter().map(|(span, text)| (place(*span), text.clone()));
     CodeActionOrCommand::CodeAction(CodeAction {
         title: fix.title.clone(),
         kind: Some(CodeActionKind::QUICKFIX),
@@ -109,8 +133,8 @@ pub fn workspace_edit(
     edits: impl IntoIterator<Item = (Place, String)>,
 ) -> WorkspaceEdit {
     let mut changes = HashMap::<_, Vec<_>>::new();
-    for (Place { source, span }, text) in edits {
-        if let Some(Location { uri, range }) = location(files, &source, span) {
+    for (place, text) in edits {
+        if let Some(Location { uri, range }) = location(files, &place) {
             changes.entry(uri).or_default().push(TextEdit::new(range, text));
         }
     }
@@ -132,13 +156,27 @@ pub fn completion(
     let snippet = (has_snippets && !holes.is_empty())
         .then(|| format!("{}({})", escape(&text), holes.join(", ")));
     CompletionItem {
-        kind: Some(ROLES[role as usize].1),
+        kind: Some(completion_kind(role)),
         detail: Some(detail),
         sort_text: Some(format!("{position:06}")),
         insert_text_format: snippet.is_some().then_some(InsertTextFormat::SNIPPET),
         text_edit: Some(TextEdit::new(replaced, snippet.unwrap_or_else(|| text.clone())).into()),
         label: text,
         ..CompletionItem::default()
+    }
+}
+
+fn completion_kind(role: Role) -> CompletionItemKind {
+    match role {
+        Role::Keyword => CompletionItemKind::KEYWORD,
+        Role::Operator => CompletionItemKind::OPERATOR,
+        Role::Atom | Role::Parameter => CompletionItemKind::VARIABLE,
+        Role::Input => CompletionItemKind::EVENT,
+        Role::Label => CompletionItemKind::ENUM_MEMBER,
+        Role::Def | Role::Pattern => CompletionItemKind::FUNCTION,
+        Role::Spec => CompletionItemKind::CLASS,
+        Role::Text => CompletionItemKind::MODULE,
+        Role::Field | Role::Number | Role::Comment => CompletionItemKind::TEXT,
     }
 }
 
@@ -168,12 +206,21 @@ pub fn symbol(source: &Source, entry: Entry) -> DocumentSymbol {
     DocumentSymbol {
         name: entry.name,
         detail: Some(entry.detail),
-        kind: ROLES[entry.role as usize].2,
+        kind: symbol_kind(entry.role),
         range: range(source, entry.span),
         selection_range: range(source, entry.name_span),
         tags: None,
         deprecated: None,
         children: None,
+    }
+}
+
+fn symbol_kind(role: Role) -> SymbolKind {
+    match role {
+        Role::Input => SymbolKind::EVENT,
+        Role::Def => SymbolKind::FUNCTION,
+        Role::Spec => SymbolKind::CLASS,
+        _ => SymbolKind::VARIABLE,
     }
 }
 
@@ -217,8 +264,7 @@ pub fn bracket_hint(source: &Source, (span, bracket): (Span, &str)) -> InlayHint
 
 /// The commands are the editor's to carry out: the server itself never runs anything.
 pub fn lens(snapshot: &Snapshot, (span, lens): (Span, Lens)) -> CodeLens {
-    let (uri, range) =
-        (LSPAny::from(snapshot.buffer.uri.as_str()), range(&snapshot.buffer.source, span));
+    let (uri, range) = (LSPAny::from(snapshot.buffer.uri.as_str()), snapshot.range(span));
     let (title, command, arguments) = match lens {
         Lens::Run(spec) => ("Run", "ltlc.run", Some(vec![uri, spec.into()])),
         Lens::ShowAutomaton => (

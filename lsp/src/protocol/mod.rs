@@ -1,9 +1,13 @@
 //! The Language Server Protocol over standard input and output.
 
+mod budgets;
+mod capabilities;
 mod checking;
 mod convert;
 mod documents;
+mod files;
 mod server;
+mod snapshot;
 
 use std::io;
 use std::path::Path;

@@ -4,11 +4,9 @@
 //! its first `await`, and leaves all work on a program to other threads.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
 
-use ltlc_compiler::analysis::allowing;
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::source::{FileId, Span};
 use ltlc_compiler::{drawing, format, translate};
@@ -17,8 +15,12 @@ use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{Client, LanguageServer};
 
-use super::checking::{keep_checked, quick_budget};
-use super::documents::{Documents, Snapshot, path_of};
+use super::budgets::{CancelOnDrop, quick_budget};
+use super::capabilities::capabilities;
+use super::checking::keep_checked;
+use super::documents::Documents;
+use super::files::path_of;
+use super::snapshot::Snapshot;
 use super::{Disk, convert};
 use crate::features::{self, completion, highlight, hover, navigation, outline, rename, signature};
 
@@ -40,22 +42,25 @@ struct Editor {
     has_snippets: bool,
 }
 
+impl Editor {
+    fn new(params: InitializeParams) -> Self {
+        let workspace = params.workspace_folders.into_iter().flatten().map(|folder| folder.uri);
+        #[expect(deprecated, reason = "some editors give no folders")]
+        let roots = workspace.chain(params.root_uri);
+        let mut folders: Vec<_> = roots.map(|uri| path_of(&uri)).collect();
+        folders.dedup();
+        let abilities = params.capabilities.text_document;
+        let snippets = abilities.and_then(|can| can.completion?.completion_item?.snippet_support);
+        Self { folders, has_snippets: snippets == Some(true) }
+    }
+}
+
 /// The answer to `ltlc/preview`.
 #[derive(Serialize)]
 pub struct Preview {
     spec: String,
     /// Null if the spec has an error.
     svg: Option<String>,
-}
-
-/// Sets a flag when the request that holds it is answered or cancelled.
-#[derive(Default)]
-struct CancelOnDrop(Arc<AtomicBool>);
-
-impl Drop for CancelOnDrop {
-    fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
 }
 
 impl Backend {
@@ -70,7 +75,7 @@ impl Backend {
     /// The picture of the spec at a position.
     pub async fn preview(&self, params: TextDocumentPositionParams) -> Result<Option<Preview>> {
         let request = CancelOnDrop::default();
-        let budget = Budget::states(PREVIEW_STATES).cancelled_by(request.0.clone());
+        let budget = request.bind(Budget::states(PREVIEW_STATES));
         self.at(params, |snapshot, offset| {
             let (name, spec) = features::spec_near(snapshot.program(), offset)?;
             let options = translate::Options { budget, ..Default::default() };
@@ -133,67 +138,9 @@ fn refusal(reason: String) -> Error {
     Error { code: ErrorCode::ServerError(REQUEST_FAILED), message: reason.into(), data: None }
 }
 
-fn capabilities() -> ServerCapabilities {
-    let characters = |all: &str| Some(all.chars().map(String::from).collect());
-    let sync = TextDocumentSyncOptions {
-        open_close: Some(true),
-        change: Some(TextDocumentSyncKind::INCREMENTAL),
-        save: Some(true.into()),
-        ..Default::default()
-    };
-    let highlighting = SemanticTokensOptions {
-        legend: SemanticTokensLegend {
-            token_types: convert::ROLES.map(|role| role.0).into(),
-            token_modifiers: Vec::new(),
-        },
-        full: Some(SemanticTokensFullOptions::Bool(true)),
-        ..Default::default()
-    };
-    ServerCapabilities {
-        text_document_sync: Some(sync.into()),
-        hover_provider: Some(true.into()),
-        completion_provider: Some(CompletionOptions {
-            trigger_characters: characters("\"{"),
-            ..Default::default()
-        }),
-        signature_help_provider: Some(SignatureHelpOptions {
-            trigger_characters: characters("(,"),
-            ..Default::default()
-        }),
-        definition_provider: Some(OneOf::Left(true)),
-        references_provider: Some(OneOf::Left(true)),
-        document_highlight_provider: Some(OneOf::Left(true)),
-        rename_provider: Some(OneOf::Right(RenameOptions {
-            prepare_provider: Some(true),
-            work_done_progress_options: Default::default(),
-        })),
-        document_symbol_provider: Some(OneOf::Left(true)),
-        semantic_tokens_provider: Some(highlighting.into()),
-        folding_range_provider: Some(true.into()),
-        document_formatting_provider: Some(OneOf::Left(true)),
-        inlay_hint_provider: Some(OneOf::Left(true)),
-        code_action_provider: Some(true.into()),
-        code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
-        ..Default::default()
-    }
-}
-
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        #[expect(deprecated, reason = "some editors give no folders")]
-        let roots = params
-            .workspace_folders
-            .into_iter()
-            .flatten()
-            .map(|folder| folder.uri)
-            .chain(params.root_uri);
-        let mut folders: Vec<_> = roots.map(|uri| path_of(&uri)).collect();
-        folders.dedup();
-        let snippets = params
-            .capabilities
-            .text_document
-            .and_then(|can| can.completion?.completion_item?.snippet_support);
-        _ = self.editor.set(Editor { folders, has_snippets: snippets == Some(true) });
+        _ = self.editor.set(Editor::new(params));
 
         let documents = self.documents.clone();
         tokio::spawn(async move {
@@ -239,12 +186,12 @@ impl LanguageServer for Backend {
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let request = CancelOnDrop::default();
-        let budget = quick_budget().cancelled_by(request.0.clone());
+        let budget = request.bind(quick_budget());
         self.at(params.text_document_position_params, move |snapshot, offset| {
             let hover::Hover { span, text } = hover::hover(snapshot.program(), offset, &budget)?;
             let contents =
                 HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value: text });
-            Some(Hover { contents, range: Some(convert::range(&snapshot.buffer.source, span)) })
+            Some(Hover { contents, range: Some(snapshot.range(span)) })
         })
         .await
     }
@@ -253,7 +200,7 @@ impl LanguageServer for Backend {
         let has_snippets = self.editor().has_snippets;
         self.at(params.text_document_position, move |snapshot, offset| {
             let (replaced, completions) = completion::complete(snapshot.program(), offset);
-            let replaced = convert::range(&snapshot.buffer.source, replaced);
+            let replaced = snapshot.range(replaced);
             let item = |(position, completion)| {
                 convert::completion(completion, position, replaced, has_snippets)
             };
@@ -275,7 +222,7 @@ impl LanguageServer for Backend {
     ) -> Result<Option<GotoDefinitionResponse>> {
         self.at(params.text_document_position_params, |snapshot, offset| {
             let place = navigation::definition(snapshot.program(), offset)?;
-            convert::location(&snapshot.files, &place.source, place.span).map(Into::into)
+            convert::location(&snapshot.files, &place).map(Into::into)
         })
         .await
     }
@@ -283,21 +230,11 @@ impl LanguageServer for Backend {
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
         let folders = self.folders_around(&params.text_document_position.text_document.uri);
         self.at(params.text_document_position, move |snapshot, offset| {
-            let found = navigation::references(
-                snapshot.program(),
-                offset,
-                &snapshot.files.importers(&folders),
-            );
-            let wanted = found
-                .iter()
-                .filter(|(_, name)| params.context.include_declaration || !name.is_declaration);
-            Some(
-                wanted
-                    .filter_map(|(place, _)| {
-                        convert::location(&snapshot.files, &place.source, place.span)
-                    })
-                    .collect(),
-            )
+            let importers = snapshot.files.importers(&folders);
+            let mut found = navigation::references(snapshot.program(), offset, &importers);
+            found.retain(|(_, name)| params.context.include_declaration || !name.is_declaration);
+            let location = |(place, _): &(_, _)| convert::location(&snapshot.files, place);
+            Some(found.iter().filter_map(location).collect())
         })
         .await
     }
@@ -309,13 +246,8 @@ impl LanguageServer for Backend {
         self.at(params.text_document_position_params, |snapshot, offset| {
             let found = navigation::references(snapshot.program(), offset, &[]).into_iter();
             let here = found.map(|(_, name)| name.span).filter(|span| span.file == FileId::MAIN);
-            Some(
-                here.map(|span| DocumentHighlight {
-                    range: convert::range(&snapshot.buffer.source, span),
-                    kind: None,
-                })
-                .collect(),
-            )
+            let highlight = |span| DocumentHighlight { range: snapshot.range(span), kind: None };
+            Some(here.map(highlight).collect())
         })
         .await
     }
@@ -326,9 +258,7 @@ impl LanguageServer for Backend {
     ) -> Result<Option<PrepareRenameResponse>> {
         let answer = self.at(params, |snapshot, offset| {
             let name = rename::renamable(snapshot.program(), offset);
-            Some(name.map(|name| {
-                PrepareRenameResponse::Range(convert::range(&snapshot.buffer.source, name.span))
-            }))
+            Some(name.map(|name| PrepareRenameResponse::Range(snapshot.range(name.span))))
         });
         answer.await?.transpose().map_err(refusal)
     }
@@ -336,12 +266,8 @@ impl LanguageServer for Backend {
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
         let folders = self.folders_around(&params.text_document_position.text_document.uri);
         let answer = self.at(params.text_document_position, move |snapshot, offset| {
-            let edits = rename::rename(
-                snapshot.program(),
-                offset,
-                &params.new_name,
-                &snapshot.files.importers(&folders),
-            );
+            let importers = snapshot.files.importers(&folders);
+            let edits = rename::rename(snapshot.program(), offset, &params.new_name, &importers);
             Some(edits.map(|edits| convert::workspace_edit(&snapshot.files, edits)))
         });
         answer.await?.transpose().map_err(refusal)
@@ -365,13 +291,8 @@ impl LanguageServer for Backend {
         params: SemanticTokensParams,
     ) -> Result<Option<SemanticTokensResult>> {
         self.about(&params.text_document, |snapshot| {
-            Some(
-                convert::semantic_tokens(
-                    &snapshot.buffer.source,
-                    highlight::highlight(snapshot.program()),
-                )
-                .into(),
-            )
+            let words = highlight::highlight(snapshot.program());
+            Some(convert::semantic_tokens(&snapshot.buffer.source, words).into())
         })
         .await
     }
@@ -385,12 +306,9 @@ impl LanguageServer for Backend {
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
         self.about(&params.text_document, |snapshot| {
-            let (source, formatted) =
-                (&snapshot.buffer.source, format::format(snapshot.program())?);
-            let whole = convert::range(source, Span::new(FileId::MAIN, 0..source.text().len()));
-            Some(Vec::from_iter(
-                (formatted != source.text()).then(|| TextEdit::new(whole, formatted)),
-            ))
+            let (old, new) = (snapshot.buffer.source.text(), format::format(snapshot.program())?);
+            let whole = snapshot.range(Span::new(FileId::MAIN, 0..old.len()));
+            Some(if new == old { Vec::new() } else { vec![TextEdit::new(whole, new)] })
         })
         .await
     }
@@ -409,12 +327,8 @@ impl LanguageServer for Backend {
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
         self.about(&params.text_document, |snapshot| {
-            Some(
-                outline::lenses(snapshot.program())
-                    .into_iter()
-                    .map(|lens| convert::lens(snapshot, lens))
-                    .collect(),
-            )
+            let lenses = outline::lenses(snapshot.program()).into_iter();
+            Some(lenses.map(|lens| convert::lens(snapshot, lens)).collect())
         })
         .await
     }
@@ -424,25 +338,7 @@ impl LanguageServer for Backend {
             return Ok(None);
         };
         let diagnostics = snapshot.diagnostics().await;
-        in_background(move || {
-            let asked = convert::bytes(&snapshot.buffer.source, params.range);
-            let is_touched = |span: Span| {
-                span.file == FileId::MAIN
-                    && span.range().start <= asked.end
-                    && asked.start <= span.range().end
-            };
-            let (mut cures, mut allowances) = (Vec::new(), Vec::new());
-            for found in diagnostics.iter().filter(|found| is_touched(found.span)) {
-                cures.extend(found.fixes.iter().map(|fix| {
-                    convert::code_action(&snapshot, found, fix, found.fixes.len() == 1)
-                }));
-                allowances.extend(
-                    allowing(snapshot.program(), found)
-                        .map(|fix| convert::code_action(&snapshot, found, &fix, false)),
-                );
-            }
-            Some([cures, allowances].concat())
-        })
-        .await
+        in_background(move || Some(convert::code_actions(&snapshot, &diagnostics, params.range)))
+            .await
     }
 }
