@@ -75,14 +75,8 @@ impl Editor {
     ) -> Value {
         more["textDocument"] = json!({ "uri": self.uri(name) });
         more["position"] = json!({ "line": line, "character": character });
-        self.request(
-            &if method.starts_with("ltlc/") {
-                method.into()
-            } else {
-                format!("textDocument/{method}")
-            },
-            more,
-        )
+        let family = if method.starts_with("ltlc/") { "" } else { "textDocument/" };
+        self.request(&format!("{family}{method}"), more)
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Value {
@@ -143,15 +137,15 @@ impl Drop for Editor {
 fn read_message(output: &mut BufReader<impl Read>) -> Option<Value> {
     let headers: Vec<_> =
         output.lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let mut body =
-        vec![
-            0;
-            headers.iter().find_map(|line| line.strip_prefix("Content-Length: "))?.parse().ok()?
-        ];
+    let length = headers.iter().find_map(|line| line.strip_prefix("Content-Length: "))?;
+    let mut body = vec![0; length.parse().ok()?];
     output.read_exact(&mut body).ok()?;
     serde_json::from_slice(&body).ok()
 }
 
 pub fn range([start_line, start]: [u64; 2], [end_line, end]: [u64; 2]) -> Value {
-    json!({ "start": { "line": start_line, "character": start }, "end": { "line": end_line, "character": end } })
+    json!({
+        "start": { "line": start_line, "character": start },
+        "end": { "line": end_line, "character": end },
+    })
 }

@@ -96,7 +96,11 @@ fn rename_reaches_importers_that_are_not_open() {
         |start| json!([{ "range": range([0, start], [0, start + 4]), "newText": "\"the dock\"" }]);
     assert_eq!(
         *changes,
-        json!({ editor.uri("lib.ltl"): edit(5), editor.uri("one.ltl"): edit(29), editor.uri("two.ltl"): edit(29) })
+        json!({
+            editor.uri("lib.ltl"): edit(5),
+            editor.uri("one.ltl"): edit(29),
+            editor.uri("two.ltl"): edit(29),
+        })
     );
 
     let uses = editor.ask(
@@ -116,7 +120,8 @@ fn every_request_is_answered() {
         "env \"zones\";\nspec s = visit(red,\n white) | F black & F yellow;\ntest s accepts \
          [{red}, {white}];",
     );
-    let everything = json!({ "range": range([0, 0], [9, 0]), "options": { "tabSize": 4, "insertSpaces": true } });
+    let options = json!({ "tabSize": 4, "insertSpaces": true });
+    let everything = json!({ "range": range([0, 0], [9, 0]), "options": options });
     for (method, pointer, expected) in [
         ("hover", "/contents/value", "A label of the world `zones`"),
         ("completion", "/0/label", "black"),
@@ -214,19 +219,8 @@ fn after_ten_thousand_edits_the_diagnostics_are_those_of_check_and_memory_is_lev
         if version % 7 == 0 || version == 10_001 {
             let published = editor.diagnostics("task.ltl", version);
             if version % 49 == 0 || version == 10_001 {
-                let place = |found: &Value| {
-                    json!([
-                        found["range"]["start"]["line"],
-                        found["range"]["start"]["character"],
-                        found["code"],
-                        found["message"].as_str().unwrap().lines().next()
-                    ])
-                };
-                assert_eq!(
-                    published.iter().map(place).collect::<Vec<_>>(),
-                    fresh_check(&editor, &text),
-                    "{text}"
-                );
+                let published: Vec<_> = published.iter().map(gist).collect();
+                assert_eq!(published, fresh_check(&editor, &text), "{text}");
                 memory.push(resident_pages(&editor));
             }
         }
@@ -240,7 +234,14 @@ fn position(text: &str, offset: usize) -> [u64; 2] {
     [text[..offset].matches('\n').count() as u64, line.encode_utf16().count() as u64]
 }
 
-/// The line, the column in UTF-16, the code and the message of all that `ltlc check` says.
+/// The line, the column in UTF-16, the code and the message of a published diagnostic.
+fn gist(found: &Value) -> Value {
+    let start = &found["range"]["start"];
+    let message = found["message"].as_str().unwrap().lines().next();
+    json!([start["line"], start["character"], found["code"], message])
+}
+
+/// The same for all that `ltlc check` says.
 fn fresh_check(editor: &Editor, text: &str) -> Vec<Value> {
     let mut check = assert_cmd::Command::new(env!("CARGO_BIN_EXE_ltlc"));
     let output = check

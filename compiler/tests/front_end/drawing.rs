@@ -50,38 +50,47 @@ fn an_automaton_that_is_too_large_leaves_the_plan() {
 
 #[test]
 fn no_text_lies_on_another_or_outside_the_picture() {
-    let number =
-        |node: Node, name| node.attribute(name).map_or(0.0, |value| value.parse::<f64>().unwrap());
     for seed in 0..150 {
         let svg = picture(&Writer::new(seed).formula(9)).svg;
         let document = Document::parse(&svg).unwrap();
-        let bounds = |text: Node| {
-            let shift = text
-                .parent()
-                .unwrap()
-                .attribute("transform")
-                .unwrap()
-                .trim_matches(|c: char| !c.is_ascii_digit());
-            let (dx, dy) = shift
-                .split_once(' ')
-                .map(|(x, y)| (x.parse::<f64>().unwrap(), y.parse::<f64>().unwrap()))
-                .unwrap();
-            let width = 7.2 * text.text().unwrap().chars().count() as f64;
-            let left = dx + number(text, "x")
-                - if text.attribute("text-anchor") == Some("middle") { width / 2.0 } else { 0.0 };
-            [left, left + width, dy + number(text, "y") - 10.0, dy + number(text, "y") + 2.0]
-        };
-        let boxes: Vec<_> =
-            document.descendants().filter(|node| node.has_tag_name("text")).map(bounds).collect();
+        let texts = document.descendants().filter(|node| node.has_tag_name("text"));
+        let boxes: Vec<_> = texts.map(Bounds::of).collect();
         let [width, height] = ["width", "height"].map(|name| number(document.root_element(), name));
-        for (index, a) in boxes.iter().enumerate() {
-            assert!(a[0] >= 0.0 && a[1] <= width && a[2] >= 0.0 && a[3] <= height, "seed {seed}");
-            assert!(
-                boxes[..index]
-                    .iter()
-                    .all(|b| a[1] <= b[0] || b[1] <= a[0] || a[3] <= b[2] || b[3] <= a[2]),
-                "seed {seed}"
-            );
+        for (index, text) in boxes.iter().enumerate() {
+            assert!(text.left >= 0.0 && text.right <= width, "seed {seed}");
+            assert!(text.top >= 0.0 && text.bottom <= height, "seed {seed}");
+            assert!(!boxes[..index].iter().any(|other| text.overlaps(other)), "seed {seed}");
         }
     }
+}
+
+/// The room that a line of text takes in the picture.
+struct Bounds {
+    left: f64,
+    right: f64,
+    top: f64,
+    bottom: f64,
+}
+
+impl Bounds {
+    fn of(text: Node) -> Self {
+        let transform = text.parent().unwrap().attribute("transform").unwrap();
+        let shift = transform.trim_matches(|c: char| !c.is_ascii_digit());
+        let [dx, dy] =
+            <[_; 2]>::from(shift.split_once(' ').unwrap()).map(|n| n.parse::<f64>().unwrap());
+        let width = 7.2 * text.text().unwrap().chars().count() as f64;
+        let is_centred = text.attribute("text-anchor") == Some("middle");
+        let left = dx + number(text, "x") - if is_centred { width / 2.0 } else { 0.0 };
+        let baseline = dy + number(text, "y");
+        Self { left, right: left + width, top: baseline - 10.0, bottom: baseline + 2.0 }
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        let across = self.left < other.right && other.left < self.right;
+        across && self.top < other.bottom && other.top < self.bottom
+    }
+}
+
+fn number(node: Node, attribute: &str) -> f64 {
+    node.attribute(attribute).map_or(0.0, |value| value.parse().unwrap())
 }

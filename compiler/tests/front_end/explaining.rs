@@ -2,7 +2,7 @@
 
 use ltlc_compiler::alphabet::{Lasso, Letter};
 use ltlc_compiler::explain::{Moment, Run, bracketed, differences, examples, reading};
-use ltlc_compiler::resolve::Program;
+use ltlc_compiler::resolve::{Program, Spec};
 
 use crate::random::Writer;
 use crate::{are_equivalent, budget, check, program, rendered};
@@ -14,7 +14,7 @@ fn readings() {
          c\na W b | a R b | a M b\nX[3] a & F[0,1] b & F[2,5] c & G[0,9] d\nG (a | X G b)\n(F a U \
          b) xor !G F c\nG F a -> G (b <-> X true)\nF (a & G (b -> X !(c & d)))",
     );
-    let entry = |spec: &ltlc_compiler::resolve::Spec| {
+    let entry = |spec: &Spec| {
         let root = spec.term.root();
         format!(
             "{}\n{}\n",

@@ -51,7 +51,8 @@ export class Panel implements vscode.Disposable {
     const { webview } = panel;
     const address = (name: string) =>
       webview.asWebviewUri(vscode.Uri.joinPath(media, name)).toString();
-    const policy = `default-src 'none'; img-src data:; style-src ${webview.cspSource}; script-src ${webview.cspSource}`;
+    const own = webview.cspSource;
+    const policy = `default-src 'none'; img-src data:; style-src ${own}; script-src ${own}`;
     webview.html = `<!DOCTYPE html>
       <html lang="en">
       <meta charset="utf-8">
