@@ -26,6 +26,14 @@ fn readings() {
 }
 
 #[test]
+fn an_atom_that_is_reached_through_a_parameter_is_shown_with_its_index() {
+    let program =
+        program("atom x, y; atom slot(1) = x | y; def go(i) = F slot(i); spec s = go(1);");
+    let term = &program.specs[0].term;
+    assert_eq!(bracketed(&program, term, term.root(), 100), "F slot(1)");
+}
+
+#[test]
 fn the_bracketed_form_means_the_same() {
     for seed in 0..300 {
         let formula = Writer::new(seed).formula(8);

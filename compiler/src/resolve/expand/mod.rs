@@ -282,10 +282,13 @@ impl<'a> Expansion<'a, '_> {
             return self.add(Op::Name, &[], span, frame);
         }
         let label = format!("{word}({})", numbers.join(","));
+        let passed_in = indices.iter().find(|index| !span.contains(index.span()));
         match scope.value(&label) {
             Some(id) => {
                 self.context.indexed.push(id);
-                self.symbol(id, &[], span, frame)
+                // An atom is shown as its part's text, which must be `slot(1)`, not `slot(i)`.
+                let hides_index = passed_in.is_some() && scope[id].body.is_some();
+                self.symbol(id, &[], if hides_index { scope[id].name.span } else { span }, frame)
             }
             None if scope.is_open || scope.is_world_label(&label) => {
                 self.plain_label(&label, span, frame)
@@ -293,9 +296,7 @@ impl<'a> Expansion<'a, '_> {
             None if !scope.is_complete || self.context.has_stopped() => self.fail(None),
             None => {
                 let mut error = suggest::unknown_member(&label, word, span, scope);
-                if let Some(&Value::Number(given)) =
-                    indices.iter().find(|index| !span.contains(index.span()))
-                {
+                if let Some(&Value::Number(given)) = passed_in {
                     error = error.label(given, "with this argument");
                 }
                 self.fail(error)
