@@ -10,7 +10,7 @@ use ltlc_compiler::resolve::Program;
 use ltlc_compiler::source::FileId;
 use rayon::prelude::*;
 
-use crate::{Rejected, input, is_closed_pipe, output};
+use crate::{Rejected, input, output};
 
 /// Report the errors in files, and the specs that may not mean what was intended
 #[derive(clap::Args)]
@@ -28,12 +28,12 @@ pub struct Arguments {
     #[arg(long)]
     deny_warnings: bool,
     #[command(flatten)]
-    subject: Subject,
+    scope: Scope,
 }
 
 /// What is to be analysed, and how far.
 #[derive(clap::Args)]
-pub struct Subject {
+pub struct Scope {
     /// Take one formula in place of a file
     #[arg(short, long, conflicts_with = "input", allow_hyphen_values = true)]
     formula: Option<String>,
@@ -48,11 +48,10 @@ pub struct Subject {
     max_states: usize,
 }
 
-impl Subject {
+impl Scope {
     pub fn load(&self, file: Option<&Path>) -> Result<Program> {
-        let mut program = input::load(file, self.formula.as_deref(), self.env.as_deref())?;
-        input::select(&mut program, self.spec.as_deref())?;
-        Ok(program)
+        let [formula, env, spec] = [&self.formula, &self.env, &self.spec].map(Option::as_deref);
+        input::Subject { file, formula, env, spec }.load()
     }
 
     pub fn budget(&self) -> Budget {
@@ -65,39 +64,33 @@ pub fn run(arguments: Arguments) -> Result<()> {
 }
 
 fn check(file: Option<&Path>, arguments: &Arguments) -> Result<()> {
-    let program = arguments.subject.load(file)?;
-    let diagnostics = diagnose(&program, &arguments.subject.budget());
+    let program = arguments.scope.load(file)?;
+    let diagnostics = diagnose(&program, &arguments.scope.budget());
     let sources = &program.sources;
     let of =
         |severity| diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count();
     let (errors, warnings) = (of(Severity::Error), of(Severity::Warning));
 
-    let printed = if arguments.json {
-        output::print(
-            diagnostics.iter().map(|d| format!("{}\n", d.to_json(sources))).collect::<String>(),
-        )
+    if arguments.json {
+        let lines = diagnostics.iter().map(|found| format!("{}\n", found.to_json(sources)));
+        output::print_if_read(lines.collect::<String>())?;
     } else {
         output::report(sources, &diagnostics);
-        let tests = (!program.tests.is_empty()).then(|| count(program.tests.len(), "test"));
-        let checked = [count(program.specs.len(), "spec")]
-            .into_iter()
-            .chain(tests)
-            .collect::<Vec<_>>()
-            .join(" and ");
+        let mut checked = count(program.specs.len(), "spec");
+        if !program.tests.is_empty() {
+            checked += &format!(" and {}", count(program.tests.len(), "test"));
+        }
         let found = match (errors, warnings) {
             (0, 0) => "no errors or warnings".into(),
             _ => format!("{}, {}", count(errors, "error"), count(warnings, "warning")),
         };
-        output::print(format_args!(
-            "{}: checked {checked}: {found}\n",
-            sources[FileId::MAIN].path().display()
-        ))
-    };
-    match printed {
-        // The status is the result, whether or not anyone still reads.
-        Err(error) if !is_closed_pipe(&error) => Err(error),
-        _ if errors > 0 || warnings > 0 && arguments.deny_warnings => Err(Rejected.into()),
-        _ => Ok(()),
+        let path = sources[FileId::MAIN].path().display();
+        output::print_if_read(format_args!("{path}: checked {checked}: {found}\n"))?;
+    }
+    if errors > 0 || warnings > 0 && arguments.deny_warnings {
+        Err(Rejected.into())
+    } else {
+        Ok(())
     }
 }
 

@@ -8,15 +8,16 @@ use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::{abridge, count, quote};
 use ltlc_compiler::drawing;
 use ltlc_compiler::emit::Format;
-use ltlc_compiler::plan::{Plan, Summary};
+use ltlc_compiler::plan::{Plan, Summary, Task};
 use ltlc_compiler::resolve::{Program, Spec};
 use ltlc_compiler::source::FileId;
 use ltlc_compiler::translate::{Options, too_large, translate};
 use rayon::prelude::*;
 
+use crate::input::{self, Subject};
 use crate::plans::{self, Need};
 use crate::translate::AutomatonArguments;
-use crate::{Rejected, input, output};
+use crate::{Rejected, output};
 
 /// A plan file leaves out an automaton with more states than this, or with more text.
 const MAX_STORED_STATES: usize = 10_000;
@@ -61,8 +62,13 @@ enum Emit {
 }
 
 pub fn run(Arguments { file, spec, env, emit, output, automaton }: Arguments) -> Result<()> {
-    let program =
-        plans::checked(file.as_deref(), None, env.as_deref(), spec.as_deref(), Need::Meaning)?;
+    let subject = Subject {
+        file: file.as_deref(),
+        formula: None,
+        env: env.as_deref(),
+        spec: spec.as_deref(),
+    };
+    let program = plans::checked(subject, Need::Meaning)?;
     let source = program.sources[FileId::MAIN].path();
     let is_source = |path: &PathBuf| {
         path.canonicalize().is_ok_and(|path| source.canonicalize().is_ok_and(|s| s == path))
@@ -123,7 +129,7 @@ fn write_plan(program: &Program, options: &Options, path: &Path) -> Result<()> {
         ..options.clone()
     };
     let (lines, summaries): (Vec<String>, Vec<Summary>) =
-        program.specs.par_iter().map(|spec| summarise(&plan, spec, &stored)).unzip();
+        plan.tasks.par_iter().map(|task| summarise(&plan, task, &stored)).unzip();
     write(path, &plan.to_json(summaries))?;
     if path != Path::new("-") {
         output::print(format_args!("{}wrote {}\n", lines.concat(), path.display()))?;
@@ -132,11 +138,11 @@ fn write_plan(program: &Program, options: &Options, path: &Path) -> Result<()> {
 }
 
 /// A spec's size and route in words, and what the plan file says of it.
-fn summarise(plan: &Plan, spec: &Spec, options: &Options) -> (String, Summary) {
+fn summarise(plan: &Plan, task: &Task, options: &Options) -> (String, Summary) {
     let mut summary = Summary::default();
-    let size = match translate(&plan.formulas, spec.formula, &plan.rules, options) {
+    let size = match translate(&plan.formulas, task.formula, &plan.rules, options) {
         Ok(mut translation) => {
-            let hoa = translation.emit(Format::Hoa, &spec.name);
+            let hoa = translation.emit(Format::Hoa, &task.name);
             summary.automaton = hoa.ok().filter(|hoa| hoa.len() <= MAX_STORED_BYTES);
             let automaton = &translation.automaton;
             format!(
@@ -147,8 +153,9 @@ fn summarise(plan: &Plan, spec: &Spec, options: &Options) -> (String, Summary) {
         }
         Err(_) => "a large automaton, which is built as far as a run needs".to_owned(),
     };
-    let mut subgoals = plan.subgoals(Budget::default());
-    let route = match subgoals.outline_in(plan.world.as_ref(), spec.formula) {
+    let solo = plan.solo(task);
+    let mut subgoals = solo.subgoals();
+    let route = match subgoals.outline_in(plan.world.as_ref(), solo.task.formula) {
         Ok(Ok(outline)) => {
             summary.subgoals = subgoals.to_json(&outline);
             summary.route.insert(subgoals.words(&outline.route)).clone()
@@ -156,5 +163,5 @@ fn summarise(plan: &Plan, spec: &Spec, options: &Options) -> (String, Summary) {
         Ok(Err(reason)) => format!("no plan, as {reason}"),
         Err(reason) => format!("no plan was found, as {reason}"),
     };
-    (format!("{}: {size}\n  {route}\n", abridge(&spec.name)), summary)
+    (format!("{}: {size}\n  {route}\n", abridge(&task.name)), summary)
 }

@@ -5,7 +5,6 @@ use std::fmt::Write;
 use anyhow::Result;
 use ltlc_compiler::diagnostic::count;
 use ltlc_compiler::world::{BUILTIN, Scene, Shape, World};
-
 use ltlc_handover::Request;
 
 use crate::{input, output, runtime};
@@ -28,10 +27,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { world, source, serve }: Arguments) -> Result<()> {
     match world.as_deref().map(input::world).transpose()? {
-        Some(world) if serve => {
-            runtime::check_simulated(&world)?;
-            runtime::hand_over(&Request::Serve(world.name, world.source))
-        }
+        Some(world) if serve => runtime::hand_over(&Request::Serve(runtime::simulated(world)?)),
         Some(world) if source => output::print(world.source),
         Some(world) => output::print(describe(&world)?),
         None => {

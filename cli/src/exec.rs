@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use ltlc_compiler::diagnostic::quote;
+use ltlc_compiler::formula::LabelId;
 use ltlc_handover::{ExecOptions, Request};
 
+use crate::input::Subject;
 use crate::plans::{self, Need};
 use crate::runtime;
 
@@ -32,23 +34,17 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { file, formula, env, spec, options }: Arguments) -> Result<()> {
-    let plan = plans::load(
-        file.as_deref(),
-        formula.as_deref(),
-        env.as_deref(),
-        spec.as_deref(),
-        Need::Steering,
-    )?;
+    let [formula, env, spec] = [&formula, &env, &spec].map(Option::as_deref);
+    let plan = plans::load(Subject { file: file.as_deref(), formula, env, spec }, Need::Steering)?;
     let Some(world) = &plan.world else {
         bail!(
             "there is no world to run in; add `--env ant16`, or `env \"ant16\";` to the source \
              (`ltlc env` lists the worlds)"
         );
     };
-    runtime::check_simulated(world)?;
+    world.simulated()?;
     for task in &plan.tasks {
-        let is_foreign =
-            |label: &ltlc_compiler::formula::LabelId| label.index() >= world.labels.len();
+        let is_foreign = |label: &LabelId| label.index() >= world.labels.len();
         if let Some(label) = plan.formulas.labels_in(task.formula).into_iter().find(is_foreign) {
             bail!(
                 "{} uses {}, which {} never makes true; bind it to that world's labels, as in \

@@ -30,16 +30,16 @@ pub struct Arguments {
     #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
     against: Option<String>,
     #[command(flatten)]
-    subject: check::Subject,
+    scope: check::Scope,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let mut program = arguments.subject.load(arguments.file.as_deref())?;
+    let mut program = arguments.scope.load(arguments.file.as_deref())?;
     let other = arguments
         .against
         .as_ref()
         .map(|text| program.add_formula(text, Source::new("<against>", text)));
-    let budget = arguments.subject.budget();
+    let budget = arguments.scope.budget();
     for (position, spec) in program.specs.iter().enumerate() {
         let mut text = String::from(if position > 0 { "\n" } else { "" });
         match &other {

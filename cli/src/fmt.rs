@@ -7,7 +7,8 @@ use ltlc_compiler::diagnostic::Code;
 use ltlc_compiler::format::format;
 use ltlc_compiler::source::FileId;
 
-use crate::{Rejected, input, output};
+use crate::input::{self, Subject};
+use crate::{Rejected, output};
 
 /// Rewrite files in the standard layout, with their comments kept
 #[derive(clap::Args)]
@@ -28,7 +29,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
 }
 
 fn format_file(file: Option<&Path>, only_check: bool) -> Result<()> {
-    let mut program = input::load(file, None, None)?;
+    let mut program = Subject { file, ..Subject::default() }.load()?;
     let Some(formatted) = format(&program) else {
         program.diagnostics.retain(|error| matches!(error.code, Code::Syntax | Code::PastLimit));
         return output::insist(&program.sources, &program.diagnostics);
@@ -39,7 +40,10 @@ fn format_file(file: Option<&Path>, only_check: bool) -> Result<()> {
     } else if formatted == source.text() {
         Ok(())
     } else if only_check {
-        output::print(format_args!("{} is not in the standard layout\n", source.path().display()))?;
+        output::print_if_read(format_args!(
+            "{} is not in the standard layout\n",
+            source.path().display()
+        ))?;
         Err(Rejected.into())
     } else {
         output::write_file(source.path(), formatted)

@@ -16,15 +16,37 @@ use crate::{Rejected, output};
 /// What messages call the text of `-f`.
 pub const FORMULA_NAME: &str = "<formula>";
 
-/// Resolves `formula` if there is one, and otherwise `file` or the folder's only `.ltl` file, in
-/// the world `env` if one is given. Its diagnostics are not yet printed.
-pub fn load(file: Option<&Path>, formula: Option<&str>, env: Option<&str>) -> Result<Program> {
-    let world = env.map(world).transpose()?;
-    let (source, form) = match formula {
-        Some(formula) => (Source::new(FORMULA_NAME, formula), Form::Formula),
-        None => (source(file)?, Form::File),
-    };
-    Ok(resolve(source, Options { form, world }, &read_named))
+/// What a subcommand's arguments say that it is to work on.
+#[derive(Clone, Copy, Default)]
+pub struct Subject<'a> {
+    /// Without this or a formula, the folder's only `.ltl` file.
+    pub file: Option<&'a Path>,
+    pub formula: Option<&'a str>,
+    /// A world in place of the source's own.
+    pub env: Option<&'a str>,
+    /// The one spec to keep.
+    pub spec: Option<&'a str>,
+}
+
+impl Subject<'_> {
+    /// Resolves the source. Its diagnostics are not yet printed.
+    pub fn load(self) -> Result<Program> {
+        let world = self.env.map(world).transpose()?;
+        let (source, form) = match self.formula {
+            Some(formula) => (Source::new(FORMULA_NAME, formula), Form::Formula),
+            None => (source(self.file)?, Form::File),
+        };
+        let mut program = resolve(source, Options { form, world }, &read_named);
+        let Some(name) = self.spec else { return Ok(program) };
+        // A spec with an error is left out of the program, and its error says more than this would.
+        if !program.has_errors() {
+            let names = program.specs.iter().map(|spec| spec.name.as_str());
+            check_spec_name(program.sources[FileId::MAIN].path(), name, names)?;
+        }
+        program.specs.retain(|spec| spec.name == name);
+        program.tests.retain(|test| test.spec == name);
+        Ok(program)
+    }
 }
 
 /// Runs a command on each file, or on `None` if there are none. One failure does not stop the rest.
@@ -37,7 +59,7 @@ pub fn for_each(files: &[PathBuf], command: impl Fn(Option<&Path>) -> Result<()>
         if error.is::<Rejected>() {
             outcome = Err(error);
         } else {
-            output::complain(&error);
+            output::complain(error);
             skipped += 1;
         }
     }
@@ -45,19 +67,6 @@ pub fn for_each(files: &[PathBuf], command: impl Fn(Option<&Path>) -> Result<()>
         bail!("skipped {} of {}", count(skipped, "file"), files.len());
     }
     outcome
-}
-
-/// Drops every spec but the one that `--spec` names, if it names one.
-pub fn select(program: &mut Program, spec: Option<&str>) -> Result<()> {
-    let Some(name) = spec else { return Ok(()) };
-    // A spec with an error is left out of the program, and its error says more than this would.
-    if !program.has_errors() {
-        let names = program.specs.iter().map(|spec| spec.name.as_str());
-        check_spec_name(program.sources[FileId::MAIN].path(), name, names)?;
-    }
-    program.specs.retain(|spec| spec.name == name);
-    program.tests.retain(|test| test.spec == name);
-    Ok(())
 }
 
 /// Fails unless `name` is among the `names` of the specs in `file`.
@@ -93,7 +102,7 @@ pub fn source(file: Option<&Path>) -> Result<Source> {
 }
 
 /// The only `.ltl` file in the current folder.
-pub fn only_file() -> Result<PathBuf> {
+fn only_file() -> Result<PathBuf> {
     let entries = fs::read_dir(".").context("cannot list the current folder")?;
     let is_source = |path: &PathBuf| {
         let is_hidden = path.as_os_str().as_encoded_bytes().starts_with(b".");

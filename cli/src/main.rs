@@ -20,7 +20,7 @@ mod translate;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use ltlc_handover::{Rejected, exit_status, is_closed_pipe};
+use ltlc_handover::Rejected;
 
 /// Write a robot's task in linear temporal logic, check it, and run it.
 #[derive(Parser)]
@@ -47,7 +47,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
+    ltlc_handover::run(|| match Arguments::parse().command {
         Command::Check(arguments) => check::run(arguments),
         Command::Compile(arguments) => compile::run(arguments),
         Command::Exec(arguments) => exec::run(*arguments),
@@ -60,6 +60,5 @@ fn main() -> ExitCode {
         Command::Lsp(arguments) => lsp::run(arguments),
         Command::Translate(arguments) => translate::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),
-    };
-    exit_status(result)
+    })
 }

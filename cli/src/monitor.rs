@@ -4,13 +4,15 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::diagnostic::{count, quote};
+use ltlc_handover::{is_closed_pipe, rejection};
 use ltlc_supervisor::Verdict;
 use ltlc_supervisor::log::{self, Event, LogError, Sampler, Time, Vocabulary};
 use ltlc_supervisor::monitor::{Monitor, Options, Report};
 
+use crate::input::Subject;
 use crate::plans::{self, Need};
 use crate::{Rejected, output};
 
@@ -52,8 +54,8 @@ pub fn period(text: &str) -> Result<f64, &'static str> {
 /// The monitors of all the specs, over one run after another.
 struct Audit<'a> {
     arguments: &'a Arguments,
-    /// Whether a verdict is told as soon as it is certain.
-    is_live: bool,
+    /// Whether the log may still be growing. A verdict is then told as soon as it is certain.
+    is_piped: bool,
     fresh: Vec<Monitor>,
     /// The monitors of the specs that have not been reported on.
     running: Vec<Monitor>,
@@ -71,7 +73,7 @@ impl Audit<'_> {
             has_news |= monitor.verdict()
                 != monitor.observe(letter, time).map_err(|error| error.to_string())?;
         }
-        if has_news && self.is_live {
+        if has_news && self.is_piped && !self.arguments.all {
             let decided = self.running.extract_if(.., |monitor| monitor.verdict() != Verdict::Open);
             for report in decided.map(|monitor| monitor.report()).collect::<Vec<_>>() {
                 self.print(&report)?;
@@ -90,12 +92,12 @@ impl Audit<'_> {
 
     fn print(&mut self, report: &Report) -> Result<(), String> {
         self.is_violated |= report.verdict == Verdict::Violated;
-        let printed = match self.arguments.json {
-            true => {
-                output::print(serde_json::to_string(report).expect("its keys are strings") + "\n")
-            }
-            false => output::print(report),
+        let text = match self.arguments.json {
+            true => serde_json::to_string(report).expect("its keys are strings") + "\n",
+            false => report.to_string(),
         };
+        // A piped log may never end, and so ends with its reader.
+        let printed = if self.is_piped { output::print(text) } else { output::print_if_read(text) };
         printed.map_err(|error| self.failure.insert(error).to_string())
     }
 }
@@ -108,7 +110,8 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         arguments.log = arguments.file.take_if(|file| is_log(file));
     }
     let Arguments { file, log, spec, finite, all, period, .. } = &arguments;
-    let plan = plans::load(file.as_deref(), None, None, spec.as_deref(), Need::Judging)?;
+    let subject = Subject { file: file.as_deref(), spec: spec.as_deref(), ..Subject::default() };
+    let plan = plans::load(subject, Need::Judging)?;
     let options = Options { finite: *finite, all: *all };
     let monitor = |task| {
         Monitor::new(&plan, task, options)
@@ -122,10 +125,10 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         Some(path) => Box::new(File::open(path).with_context(|| format!("cannot read {name}"))?),
         None => Box::new(io::stdin()),
     };
-    let is_live = !all && !log.unwrap_or(Path::new("/dev/stdin")).is_file();
+    let is_piped = !log.unwrap_or(Path::new("/dev/stdin")).is_file();
     let mut audit = Audit {
         arguments: &arguments,
-        is_live,
+        is_piped,
         running: fresh.clone(),
         fresh,
         steps: 0,
@@ -148,12 +151,10 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         ));
     }
     match (audit.failure, outcome) {
+        (Some(failure), _) if is_closed_pipe(&failure) && audit.is_violated => bail!(Rejected),
         (Some(failure), _) => Err(failure),
         (_, Err(LogError::Io(error))) => Err(error).with_context(|| format!("cannot read {name}")),
-        (_, Err(error)) => {
-            output::complain(&anyhow!("{name}, {error}"));
-            bail!(Rejected)
-        }
+        (_, Err(error)) => Err(rejection(format_args!("{name}, {error}"))),
         (_, Ok(())) if audit.is_violated => bail!(Rejected),
         (_, Ok(())) => Ok(()),
     }

@@ -5,7 +5,7 @@ use ltlc_compiler::diagnostic::{Diagnostic, Renderer};
 use ltlc_compiler::source::Sources;
 use ltlc_handover::{Rejected, uses_color};
 
-pub use ltlc_handover::{complain, print, tell, write_file};
+pub use ltlc_handover::{complain, print, print_if_read, tell, write_file};
 
 /// Draws diagnostics on standard error.
 pub fn report(sources: &Sources, diagnostics: &[Diagnostic]) {

@@ -3,16 +3,16 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use ltlc_compiler::analysis;
 use ltlc_compiler::budget::Budget;
-use ltlc_compiler::diagnostic::{Code, Severity, quote};
+use ltlc_compiler::diagnostic::{Code, Severity};
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::resolve::Program;
-use ltlc_handover::Rejected;
-use ltlc_supervisor::Supervisor;
+use ltlc_handover::rejection;
 
-use crate::{check, input, output};
+use crate::input::{self, Subject};
+use crate::{check, output};
 
 /// What a command does with a plan's specs.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,66 +25,37 @@ pub enum Need {
     Steering,
 }
 
-/// The plan in `file`, or that of the source there or of `formula`, with just `spec` if one is
-/// named. Errors and warnings are printed.
-pub fn load(
-    file: Option<&Path>,
-    formula: Option<&str>,
-    env: Option<&str>,
-    spec: Option<&str>,
-    need: Need,
-) -> Result<Plan> {
-    let plan =
-        match file.filter(|file| file.extension().is_some_and(|extension| extension == "json")) {
-            Some(file) => stored(file, env, spec)?,
-            None => Plan::from(&checked(file, formula, env, spec, need)?),
-        };
-    if need == Need::Steering {
-        let refusals =
-            plan.tasks.iter().filter_map(|task| Some((task, Supervisor::new(&plan, task).err()?)));
-        let complaints: Vec<_> = refusals.collect();
-        for (task, refusal) in &complaints {
-            let name = quote(&task.name);
-            output::complain(&anyhow::anyhow!(
-                "{name} has no plan: {refusal}; `ltlc check` on its source says what to change"
-            ));
-        }
-        ensure!(complaints.is_empty(), Rejected);
+/// The plan in the subject's file, or that of its source. Errors and warnings are printed.
+pub fn load(subject: Subject, need: Need) -> Result<Plan> {
+    match subject.file.filter(|file| file.extension().is_some_and(|e| e == "json")) {
+        Some(file) => stored(file, subject),
+        None => Ok(Plan::from(&checked(subject, need)?)),
     }
-    Ok(plan)
 }
 
-/// The source in `file` or `formula`, which has at least one spec and no error.
-pub fn checked(
-    file: Option<&Path>,
-    formula: Option<&str>,
-    env: Option<&str>,
-    spec: Option<&str>,
-    need: Need,
-) -> Result<Program> {
-    let mut program = input::load(file, formula, env)?;
-    input::select(&mut program, spec)?;
+/// The subject's source, which has at least one spec and no error.
+pub fn checked(subject: Subject, need: Need) -> Result<Program> {
+    let program = subject.load()?;
     let mut diagnostics = match need {
         Need::Judging => program.diagnostics.clone(),
         _ => check::diagnose(&program, &Budget::states(analysis::DEFAULT_STATES)),
     };
     diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Note);
-    for diagnostic in
-        diagnostics.iter_mut().filter(|d| d.code == Code::NoPlan && need == Need::Steering)
-    {
-        diagnostic.severity = Severity::Error;
+    for diagnostic in &mut diagnostics {
+        if diagnostic.code == Code::NoPlan && need == Need::Steering {
+            diagnostic.severity = Severity::Error;
+        }
     }
     output::insist(&program.sources, &diagnostics)?;
     if program.specs.is_empty() {
-        output::complain(&anyhow::anyhow!(
-            "there is no spec in this file; add one, such as `spec task = F goal;`"
+        return Err(rejection(
+            "there is no spec in this file; add one, such as `spec task = F goal;`",
         ));
-        bail!(Rejected);
     }
     Ok(program)
 }
 
-fn stored(file: &Path, env: Option<&str>, spec: Option<&str>) -> Result<Plan> {
+fn stored(file: &Path, Subject { env, spec, .. }: Subject) -> Result<Plan> {
     let read = || anyhow::Ok(Plan::from_json(&fs::read_to_string(file)?)?);
     let mut plan = read().with_context(|| format!("cannot use {} as a plan", file.display()))?;
     if let Some(name) = spec {

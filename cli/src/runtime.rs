@@ -1,59 +1,52 @@
 //! Hands a request over to `ltlc-runtime`, the program that links libtorch and MuJoCo.
 
-use std::env;
-use std::io::{self, Write};
-use std::path::PathBuf;
-use std::process::Command;
-
-use anyhow::{Context, Result, bail};
-use ltlc_compiler::diagnostic::quote;
+use anyhow::{Result, bail};
 use ltlc_compiler::world::World;
-use ltlc_handover::{Request, VERSION};
+use ltlc_handover::{Request, WorldText};
 
-const RUNTIME: &str = "ltlc-runtime";
-
-/// Fails unless the runtime can simulate `world`.
-pub fn check_simulated(world: &World) -> Result<()> {
-    if world.scene.is_none() {
-        bail!(
-            "{} has labels but nothing to simulate; give it a `[maze]` or `[zones]` table, as in \
-             `ltlc env ant16 --source`",
-            quote(&world.name)
-        );
-    }
-    Ok(())
+/// `world` as the runtime takes it, if it can be simulated.
+pub fn simulated(world: World) -> Result<WorldText> {
+    world.simulated()?;
+    Ok(WorldText { name: world.name, source: world.source })
 }
 
-/// Becomes the runtime: the one beside this program, or else the one on PATH.
+/// Becomes the runtime: the one beside this program, or else the one on PATH. Signals then reach
+/// the runtime itself, and its exit status is ours.
+#[cfg(unix)]
 pub fn hand_over(request: &Request) -> Result<()> {
-    let name = format!("{RUNTIME}{}", env::consts::EXE_SUFFIX);
-    let beside = env::current_exe().map(|this| this.with_file_name(&name));
-    let program = beside.ok().filter(|path| path.is_file()).unwrap_or(PathBuf::from(name));
+    use std::io::{ErrorKind, Seek, Write};
+    use std::os::fd::AsRawFd;
+    use std::os::unix::process::CommandExt;
 
+    use anyhow::Context;
+    use rustix::io::{FdFlags, fcntl_setfd};
+
+    const RUNTIME: &str = "ltlc-runtime";
+    let beside = std::env::current_exe().map(|this| this.with_file_name(RUNTIME));
+    let program = beside.ok().filter(|path| path.is_file()).unwrap_or(RUNTIME.into());
+
+    // The file has no name, so nothing is left behind however either program ends.
     let store = || {
-        let mut file = tempfile::NamedTempFile::new()?;
-        file.write_all(&serde_json::to_vec(request)?).map(|()| file.into_temp_path())
+        let mut file = tempfile::tempfile()?;
+        file.write_all(&serde_json::to_vec(request)?)?;
+        file.rewind()?;
+        fcntl_setfd(&file, FdFlags::empty())?;
+        anyhow::Ok(file)
     };
-    // The runtime deletes the file; if it never starts, we do.
-    let file = store().context("cannot pass the request to the runtime")?;
-    match replace_this_process(Command::new(&program).arg(VERSION).arg(&file)) {
-        error if error.kind() == io::ErrorKind::NotFound => bail!(
-            "this command needs `{RUNTIME}`, which is neither beside `ltlc` nor on PATH; `make \
-             build` in a checkout of ltlc builds both"
+    let file = store().context("cannot write a temporary file for the runtime")?;
+    let mut command = std::process::Command::new(&program);
+    command.arg(ltlc_handover::VERSION).arg(format!("/dev/fd/{}", file.as_raw_fd()));
+    match command.exec() {
+        error if error.kind() == ErrorKind::NotFound => bail!(
+            "this command needs `{RUNTIME}`, which is neither beside `ltlc` nor on PATH; get it \
+             with the whole of ltlc: `pip install git+URL`, where URL is ltlc's repository, or \
+             `make build` in a checkout"
         ),
         error => Err(error).with_context(|| format!("cannot start {}", program.display())),
     }
 }
 
-/// Signals then reach the runtime itself, and its exit status is ours.
-#[cfg(unix)]
-fn replace_this_process(command: &mut Command) -> io::Error {
-    std::os::unix::process::CommandExt::exec(command)
-}
-
 #[cfg(not(unix))]
-fn replace_this_process(command: &mut Command) -> io::Error {
-    command
-        .status()
-        .map_or_else(|error| error, |status| std::process::exit(status.code().unwrap_or(2)))
+pub fn hand_over(_: &Request) -> Result<()> {
+    bail!("this command needs the runtime, which is for Linux; install ltlc in WSL")
 }

@@ -19,7 +19,6 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { env, options }: Arguments) -> Result<()> {
-    let world = input::world(&env)?;
-    runtime::check_simulated(&world)?;
-    runtime::hand_over(&Request::Train { world: (world.name, world.source), options })
+    let world = runtime::simulated(input::world(&env)?)?;
+    runtime::hand_over(&Request::Train { world, options })
 }

@@ -12,6 +12,12 @@ pub fn print(text: impl Display) -> Result<()> {
     write!(out, "{text}").and_then(|()| out.flush()).context("cannot write to standard output")
 }
 
+/// The same, for a command that has more to give, in files or in its exit status, and so goes on
+/// when nobody reads any more.
+pub fn print_if_read(text: impl Display) -> Result<()> {
+    print(text).or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+}
+
 /// Writes a line of progress or of summary to standard error.
 pub fn tell(text: impl Display) {
     // There is nowhere left to say that standard error is closed.
@@ -19,7 +25,7 @@ pub fn tell(text: impl Display) {
 }
 
 /// Says why a command could not run.
-pub fn complain(error: &anyhow::Error) {
+pub fn complain(error: impl Display) {
     let heading = if uses_color() { "\x1b[31merror\x1b[0m" } else { "error" };
     tell(format_args!("{heading}: {error:#}"));
 }

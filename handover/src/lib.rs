@@ -1,8 +1,8 @@
 //! What `ltlc` and `ltlc-runtime` have to agree on.
 //!
 //! Linking libtorch would slow down every start of `ltlc`. So `ltlc` parses the command line,
-//! compiles the source and reports its errors, and only then becomes `ltlc-runtime`, whose arguments
-//! are the [`VERSION`] and a temporary file that holds a [`Request`].
+//! compiles the source and reports its errors, and only then becomes `ltlc-runtime`, whose
+//! arguments are the [`VERSION`] and an open file that holds a [`Request`].
 
 mod console;
 mod files;
@@ -12,8 +12,8 @@ use std::process::ExitCode;
 
 use serde::{Deserialize, Serialize};
 
-pub use console::{complain, is_closed_pipe, print, tell, uses_color};
-pub use files::write_file;
+pub use console::{complain, is_closed_pipe, print, print_if_read, tell, uses_color};
+pub use files::{check_writable, write_file};
 pub use options::{Avoid, ExecOptions, TrainOptions};
 
 /// The version of both programs. The runtime serves only its own.
@@ -29,15 +29,24 @@ pub enum Request {
         /// How to run them.
         options: Box<ExecOptions>,
     },
-    /// `ltlc env --serve`, with the name of a simulated world and the text of its file.
-    Serve(String, String),
+    /// `ltlc env --serve`.
+    Serve(WorldText),
     /// `ltlc train`.
     Train {
-        /// The name of a simulated world, and the text of its file.
-        world: (String, String),
+        /// Where to train.
+        world: WorldText,
         /// How to train.
         options: TrainOptions,
     },
+}
+
+/// A simulated world.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct WorldText {
+    /// Its name.
+    pub name: String,
+    /// The text of its file.
+    pub source: String,
 }
 
 /// The input has errors or has failed its test, and the user has been told. Any other failure is
@@ -46,16 +55,25 @@ pub enum Request {
 #[error("the input has errors")]
 pub struct Rejected;
 
-/// The exit status for the result of a command. An error is printed, unless it has been reported
-/// already or is a closed pipe.
-pub fn exit_status(result: anyhow::Result<()>) -> ExitCode {
-    let Err(error) = result else { return ExitCode::SUCCESS };
+/// Tells the user what is wrong with the input, and returns [`Rejected`].
+pub fn rejection(why: impl std::fmt::Display) -> anyhow::Error {
+    complain(why);
+    Rejected.into()
+}
+
+/// Runs a program's command, and returns its exit status. An error is printed, unless it has been
+/// reported already or is a closed pipe.
+pub fn run(command: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
+    // With this signal caught, a write past the limit on a file's size fails as any other does.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+    let Err(error) = command() else { return ExitCode::SUCCESS };
     if error.is::<Rejected>() {
         ExitCode::from(1)
     } else if is_closed_pipe(&error) {
         ExitCode::SUCCESS
     } else {
-        complain(&error);
+        complain(error);
         ExitCode::from(2)
     }
 }

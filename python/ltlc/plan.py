@@ -5,6 +5,7 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -94,16 +95,20 @@ class Plan:
 
         return Automaton(self, type, acceptance, complete, epsilon, max_states)
 
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.names)}
+
     def __getitem__(self, name: str) -> "Plan":
-        if name not in self.names:
+        if name not in self._positions:
             raise KeyError(f"there is no spec called {name!r}, only {self.names}")
-        return Plan(self._native.select(name), self.diagnostics)
+        return Plan(self._native.select(self._positions[name]), self.diagnostics)
 
     def __iter__(self) -> Iterator["Plan"]:
-        return (self[name] for name in self.names)
+        return (self[name] for name in self._positions)
 
     def __len__(self) -> int:
-        return len(self.names)
+        return len(self._positions)
 
     def __repr__(self) -> str:
         return f"<ltlc.Plan of {', '.join(self.names)}>"

@@ -92,19 +92,11 @@ impl Automaton {
 
     /// The positions, among the edges out of `state`, of those that read `labels`.
     fn step(&mut self, state: usize, labels: &Bound<PyAny>) -> PyResult<Vec<usize>> {
-        let Translation { automaton, alphabet, formulas, .. } = &self.translation;
-        if state >= automaton.state_count() {
+        if state >= self.state_count() {
             return Err(invalid(format!("there is no state {state}")));
         }
-        // The automaton numbers its labels in its own way.
-        let (given, names) = (letter(&mut self.vocabulary, labels)?, &self.plan.get().0.formulas);
-        let letter =
-            given.labels().filter_map(|label| formulas.find_label(names.name(label))).collect();
-        let edges = automaton.edges(state).iter().enumerate();
-        Ok(edges
-            .filter(|(_, edge)| !edge.is_jump() && alphabet.contains(edge.guard, &letter))
-            .map(|(i, _)| i)
-            .collect())
+        let (letter, names) = (letter(&mut self.vocabulary, labels)?, &self.plan.get().0.formulas);
+        Ok(self.translation.edges_reading(state, &letter, names).map(|(index, _)| index).collect())
     }
 
     fn emit(&mut self, format: &str) -> PyResult<String> {

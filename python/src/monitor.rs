@@ -47,7 +47,7 @@ impl Monitor {
         self.history = serde_json::from_str(history).map_err(invalid)?;
         self.history
             .letters()
-            .try_for_each(|letter| self.monitor.observe(&letter, None).map(drop))
+            .try_for_each(|letter| self.monitor.observe(letter, None).map(drop))
             .map_err(invalid)
     }
 }

@@ -99,10 +99,9 @@ impl Plan {
         self.0.tasks.iter().map(|task| task.name.as_str()).collect()
     }
 
-    fn select(&self, name: &str) -> Plan {
-        let mut plan = self.0.clone();
-        plan.tasks.retain(|task| task.name == name);
-        Plan(plan)
+    /// The plan of just the spec at this position.
+    fn select(&self, position: usize) -> Plan {
+        Plan(self.0.solo(&self.0.tasks[position]).into_plan())
     }
 
     fn world(&self) -> Option<&str> {
@@ -122,9 +121,10 @@ impl Plan {
     }
 
     fn route(&self) -> PyResult<String> {
-        let mut subgoals = self.0.subgoals(Budget::default());
+        let solo = self.0.solo(self.task()?);
+        let mut subgoals = solo.subgoals();
         let outline =
-            subgoals.outline_in(self.0.world.as_ref(), self.task()?.formula).map_err(invalid)?;
+            subgoals.outline_in(self.0.world.as_ref(), solo.task.formula).map_err(invalid)?;
         Ok(subgoals.words(
             &outline.map_err(|reason| invalid(format!("there is no plan: {reason}")))?.route,
         ))

@@ -124,8 +124,7 @@ impl Run {
             ));
         }
         let source = plan.get();
-        let supervisor = Supervisor::new(&source.0, source.task()?)
-            .map_err(|why| invalid(format!("there is no plan: {why}")))?;
+        let supervisor = Supervisor::new(&source.0, source.task()?).map_err(invalid)?;
         let referee = Referee::new(Limits { laps, hold, max_steps, keep_going });
         Ok(Run {
             vocabulary: Vocabulary::new(&source.0, false),
@@ -237,11 +236,11 @@ impl Run {
         for (step, letter) in (0..).zip(self.record.letters.letters()) {
             Run::advance(
                 &mut self.supervisor,
-                &letter,
+                letter,
                 self.record.replans.binary_search(&step).is_ok(),
                 &mut costs,
             )?;
-            let is_cut_off = self.record.cut_offs.contains(&step);
+            let is_cut_off = self.record.cut_offs.binary_search(&step).is_ok();
             self.outcome =
                 self.outcome.or_else(|| self.referee.assess(&self.supervisor, is_cut_off));
         }

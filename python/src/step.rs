@@ -1,11 +1,13 @@
 //! One step as Python gives it: the names that hold, or a mapping from names to values.
 
+use indexmap::IndexSet;
 use ltlc_compiler::alphabet::Letter;
-use ltlc_compiler::formula::LabelId;
 use ltlc_supervisor::log::Vocabulary;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 use crate::invalid;
 
@@ -37,22 +39,29 @@ pub fn letter(vocabulary: &mut Vocabulary, labels: &Bound<PyAny>) -> PyResult<Le
     vocabulary.letter(holding, &values).map_err(invalid)
 }
 
-/// The letters of a run so far, each with how often it came in a row. An object is pickled as its
-/// history, and comes back by living through it again.
-#[derive(Default, serde::Serialize, serde::Deserialize)]
-pub struct History(Vec<(Vec<LabelId>, u64)>);
+/// The letters of a run so far. An object is pickled as its history, and comes back by living
+/// through it again.
+#[derive(Default, Serialize, Deserialize)]
+pub struct History {
+    /// Each different letter, once.
+    letters: IndexSet<Letter, FxBuildHasher>,
+    /// The position of a letter, and how often it came in a row.
+    stretches: Vec<(u32, u32)>,
+}
 
 impl History {
     pub fn push(&mut self, letter: &Letter) {
-        match self.0.last_mut() {
-            Some((labels, count)) if letter.labels().eq(labels.iter().copied()) => *count += 1,
-            _ => self.0.push((letter.labels().collect(), 1)),
+        let known = self.letters.get_index_of(letter);
+        let position = known.unwrap_or_else(|| self.letters.insert_full(letter.clone()).0) as u32;
+        match self.stretches.last_mut() {
+            Some((last, count)) if *last == position && *count < u32::MAX => *count += 1,
+            _ => self.stretches.push((position, 1)),
         }
     }
 
-    pub fn letters(&self) -> impl Iterator<Item = Letter> {
-        self.0.iter().flat_map(|(labels, count)| {
-            std::iter::repeat_n(labels.iter().copied().collect(), *count as usize)
+    pub fn letters(&self) -> impl Iterator<Item = &Letter> {
+        self.stretches.iter().flat_map(|&(position, count)| {
+            std::iter::repeat_n(&self.letters[position as usize], count as usize)
         })
     }
 }

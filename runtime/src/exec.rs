@@ -1,6 +1,6 @@
 //! `ltlc exec`, once the source is compiled: runs each spec's episodes, and writes what was asked.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Instant;
 
@@ -9,7 +9,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use ltlc_compiler::diagnostic::{abridge, quote};
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::world::Region;
-use ltlc_handover::{Avoid, ExecOptions, Rejected, print, tell, write_file};
+use ltlc_handover::{
+    Avoid, ExecOptions, Rejected, check_writable, print, print_if_read, rejection, tell, write_file,
+};
 use ltlc_runtime::episode::{self, Episode, Moment, Recorder, Trial};
 use ltlc_runtime::file::PolicyFile;
 use ltlc_runtime::output::path::Sketcher;
@@ -42,7 +44,7 @@ impl Recorder for Recorders<'_> {
 pub fn run(plan: &Plan, options: &ExecOptions) -> Result<()> {
     let &ExecOptions { seed, laps, hold, max_steps, keep_going, first_episode, .. } = options;
     let world = plan.world.as_ref().context("the plan has no world")?;
-    let scene = robot::scene(world)?;
+    let (scene, supervisors) = (world.simulated()?, supervisors(plan)?);
     let start =
         options.start.as_ref().map_or(Ok(Start::Usual), |text| Start::parse(text, world))?;
     let file = options
@@ -60,13 +62,16 @@ pub fn run(plan: &Plan, options: &ExecOptions) -> Result<()> {
     let mut rigs = robot::rigs(world, start, &file, sigma, jobs.min(options.episodes as usize))?;
     prepare_outputs(options)?;
 
+    let has_more =
+        files(options).chain(&options.trace).next().is_some() || options.min_success.is_some();
+    let show = if has_more { print_if_read } else { print };
     let (mut results, mut subjects, mut passed) = (Vec::new(), Vec::new(), true);
     let width =
         plan.tasks.iter().map(|task| abridge(&task.name).chars().count()).max().unwrap_or(0);
-    for task in &plan.tasks {
+    for (task, supervisor) in plan.tasks.iter().zip(supervisors) {
         let (spec, started) = (task.name.as_str(), Instant::now());
         let limits = Limits { laps, hold, max_steps, keep_going };
-        let trial = Trial { plan, supervisor: Supervisor::new(plan, task)?, limits, seed };
+        let trial = Trial { plan, supervisor, limits, seed };
         let style = ProgressStyle::with_template("{prefix}  {bar:30.cyan/blue} {pos}/{len}")?;
         let bar = ProgressBar::new(options.episodes)
             .with_style(style)
@@ -94,9 +99,9 @@ pub fn run(plan: &Plan, options: &ExecOptions) -> Result<()> {
 
         let summary = Summary::new(spec, &episodes, started.elapsed());
         if options.json {
-            print(format_args!("{}\n", serde_json::to_string(&summary)?))?;
+            show(format!("{}\n", serde_json::to_string(&summary)?))?;
         } else {
-            print(format_args!("{:width$}  {summary}\n", abridge(spec)))?;
+            show(format!("{:width$}  {summary}\n", abridge(spec)))?;
             explain_failures(&episodes);
         }
         if let Some(least) = options.min_success.filter(|&least| summary.success() < least) {
@@ -135,16 +140,18 @@ fn prepare_outputs(options: &ExecOptions) -> Result<()> {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot make the folder {}", folder.display()))?;
     }
-    for path in options.csv.iter().chain(&options.plot).chain(&options.report) {
-        let folder = path.parent().filter(|folder| *folder != Path::new(""));
-        ensure!(
-            folder.is_none_or(Path::is_dir),
-            "cannot write {}: its folder does not exist",
-            path.display()
-        );
-        ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
-    }
-    Ok(())
+    files(options).try_for_each(|path| check_writable(path))
+}
+
+fn files(options: &ExecOptions) -> impl Iterator<Item = &PathBuf> {
+    options.csv.iter().chain(&options.plot).chain(&options.report)
+}
+
+/// A supervisor for each task, if every one has a plan.
+fn supervisors(plan: &Plan) -> Result<Vec<Supervisor>> {
+    let each = plan.tasks.iter().map(|task| Supervisor::new(plan, task).map_err(rejection));
+    // All are tried before one fails, so that each refusal is told.
+    Vec::from_iter(each).into_iter().collect()
 }
 
 fn explain_failures(episodes: &[Episode]) {

@@ -9,10 +9,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::world::World;
-use ltlc_handover::{Request, VERSION, exit_status, print};
+use ltlc_handover::{Request, VERSION, WorldText, print};
 
 fn main() -> ExitCode {
-    exit_status(carry_out())
+    ltlc_handover::run(carry_out)
 }
 
 fn carry_out() -> Result<()> {
@@ -26,13 +26,13 @@ fn carry_out() -> Result<()> {
     };
     let read = || anyhow::Ok(serde_json::from_slice(&fs::read(file)?)?);
     let request = read().context("cannot read the request")?;
-    fs::remove_file(file)?;
     tch::set_num_threads(1);
+    let parse = |WorldText { name, source }| World::parse(&name, &source);
     match request {
-        Request::Serve(name, source) => serve::run(&World::parse(&name, &source)?),
+        Request::Serve(world) => serve::run(&parse(world)?),
         Request::Exec { plan, options } => exec::run(&Plan::from_json(&plan)?, &options),
-        Request::Train { world: (name, source), options } => {
-            let file = ltlc_runtime::train::train(&World::parse(&name, &source)?, &options)?;
+        Request::Train { world, options } => {
+            let file = ltlc_runtime::train::train(&parse(world)?, &options)?;
             let minutes = file.manifest.training.last().map_or(0.0, |run| run.seconds / 60.0);
             print(format_args!(
                 "wrote {} after {minutes:.1} minutes of training\n",

@@ -40,14 +40,6 @@ impl Start {
     }
 }
 
-/// The geometry of `world`, if it is one that can be simulated.
-pub fn scene(world: &World) -> Result<&Scene> {
-    match &world.scene {
-        Some(scene) => Ok(scene),
-        None => bail!("{} has labels but no `[maze]` or `[zones]` to simulate", quote(&world.name)),
-    }
-}
-
 /// The policy that is built in for the robot of `scene`.
 pub fn default_policy(scene: &Scene) -> Result<PolicyFile> {
     PolicyFile::from_bytes(match scene {
@@ -58,7 +50,7 @@ pub fn default_policy(scene: &Scene) -> Result<PolicyFile> {
 
 /// Fails unless `file` drives the robot of `world`.
 pub fn check_robot(file: &PolicyFile, world: &World) -> Result<()> {
-    let (needed, found) = (scene(world)?.robot(), &file.manifest.robot);
+    let (needed, found) = (world.simulated()?.robot(), &file.manifest.robot);
     ensure!(
         needed == found,
         "this policy drives the {} robot, and {} has the `{needed}` robot; use a policy for that \
@@ -72,7 +64,7 @@ pub fn check_robot(file: &PolicyFile, world: &World) -> Result<()> {
 
 /// A simulation of `world`, for any policy.
 pub fn simulation(world: &World, start: Start) -> Result<Box<dyn crate::World>> {
-    Ok(match scene(world)? {
+    Ok(match world.simulated()? {
         Scene::Maze(maze) => Box::new(ant::MazeWorld::new(maze, start)?),
         Scene::Zones(zones) => Box::new(point::ZoneWorld::new(zones, start)),
     })
@@ -88,7 +80,7 @@ pub fn rigs(
     count: usize,
 ) -> Result<Vec<Rig>> {
     check_robot(file, world)?;
-    match scene(world)? {
+    match world.simulated()? {
         Scene::Maze(maze) => {
             ensure!(sigma.is_none(), "`--avoid rule` is for zone worlds; leave it out in a maze");
             let (simulation, atlas) =

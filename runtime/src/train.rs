@@ -1,28 +1,21 @@
 //! `ltlc train`: begins or resumes a course, and writes its result.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use ltlc_compiler::world::{BUILTIN, Scene, World};
-use ltlc_handover::{TrainOptions, write_file};
+use ltlc_handover::{TrainOptions, check_writable, write_file};
 
-use crate::file::{PolicyFile, Run};
+use crate::file::{PolicyFile, Run, fingerprint};
 use crate::learn::course::Course;
-use crate::robot::{check_robot, scene};
+use crate::robot::check_robot;
 use crate::{ant, point};
 
 /// Trains a policy for `world`, and returns it once it is written.
 pub fn train(world: &World, options: &TrainOptions) -> Result<PolicyFile> {
-    let scene = scene(world)?;
-    ensure!(
-        !options.output.is_dir(),
-        "{} is a folder; give `-o` a file's name",
-        options.output.display()
-    );
-    let checkpoint =
-        PathBuf::from_iter(
-            [[options.output.as_os_str(), ".checkpoint".as_ref()].join("".as_ref())],
-        );
+    let scene = world.simulated()?;
+    options.plot.iter().chain([&options.output]).try_for_each(|path| check_writable(path))?;
+    let checkpoint = options.output.with_added_extension("checkpoint");
     let file = if options.resume {
         resume(world, &checkpoint)?
     } else {
@@ -74,12 +67,12 @@ fn begin(world: &World, options: &TrainOptions, checkpoint: &Path) -> Result<Pol
     command.extend(options.from.as_ref().map(|from| format!(" --from {}", file_name(from))));
     let mut file = match &options.from {
         Some(path) => PolicyFile::open(path)?,
-        None => PolicyFile::untrained(scene(world)?.robot()),
+        None => PolicyFile::untrained(world.simulated()?.robot()),
     };
     check_robot(&file, world)?;
     file.manifest.training.push(Run {
         command: format!("{command} -o {}", file_name(&options.output)),
-        world: crate::file::fingerprint(world.source.bytes()),
+        world: fingerprint(world.source.bytes()),
         seed: options.seed,
         minutes: options.minutes,
         seconds: 0.0,
@@ -98,7 +91,7 @@ fn resume(world: &World, checkpoint: &Path) -> Result<PolicyFile> {
     ensure!(checkpoint.exists(), "there is no {name} to resume; leave out `--resume` to start");
     let file = PolicyFile::open(checkpoint)?;
     match file.manifest.training.last() {
-        Some(run) if run.world == crate::file::fingerprint(world.source.bytes()) => Ok(file),
+        Some(run) if run.world == fingerprint(world.source.bytes()) => Ok(file),
         _ => bail!("{name} is from training in another world; resume with that one, or delete it"),
     }
 }

@@ -34,6 +34,7 @@ impl Verdict {
             Verdict::Open => "open",
         }
     }
+
     pub(crate) fn given(can_succeed: bool, can_fail: bool) -> Verdict {
         match (can_succeed, can_fail) {
             (false, _) => Verdict::Violated,

@@ -12,10 +12,11 @@
 //! let mut supervisor = Supervisor::new(&plan, &plan.tasks[0])?;
 //!
 //! supervisor.observe(&Letter::new(), &mut UniformCosts)?;
-//! assert_eq!(supervisor.subgoal().goal.words("reach", &plan.formulas), "reach dock avoiding puddle & !dock");
+//! let words = supervisor.subgoal().goal.words("reach", &plan.formulas);
+//! assert_eq!(words, "reach dock avoiding puddle & !dock");
 //! supervisor.observe(&Letter::from_iter([dock]), &mut UniformCosts)?;
 //! assert_eq!((supervisor.verdict(), supervisor.subgoal().mode), (Verdict::Satisfied, Mode::Done));
-//! # Ok::<(), ltlc_supervisor::Refusal>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod frontier;
@@ -30,8 +31,9 @@ mod summary;
 mod tariff;
 
 use ltlc_compiler::alphabet::Letter;
-use ltlc_compiler::budget::{Budget, OverBudget};
-use ltlc_compiler::plan::{Costs, NoPlan, Plan, Task};
+use ltlc_compiler::budget::OverBudget;
+use ltlc_compiler::diagnostic::quote;
+use ltlc_compiler::plan::{Costs, NoPlan, Plan, Solo, Task};
 
 pub use judge::{Judge, Verdict};
 pub use mission::{Mission, Reply};
@@ -48,12 +50,12 @@ const RECONSIDER_EVERY: u64 = 50;
 /// Why a task cannot be supervised.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
-    /// No robot can be steered to satisfy it.
-    #[error(transparent)]
-    NoPlan(#[from] NoPlan),
+    /// No robot can be steered to satisfy the task of this name.
+    #[error("{} has no plan: {}; `ltlc check` on its source says what to change", quote(.0), .1)]
+    NoPlan(String, NoPlan),
     /// Its automaton is too large even to follow.
-    #[error(transparent)]
-    TooLarge(#[from] OverBudget),
+    #[error("{} is too large to plan: {}; split it, or declare its places `exclusive`", quote(.0), .1)]
+    TooLarge(String, OverBudget),
 }
 
 /// The judge and the guide of one run. A clone made before the first step serves another run, and
@@ -62,6 +64,8 @@ pub enum Refusal {
 pub struct Supervisor {
     judge: Judge,
     steering: Steering,
+    /// The labels that make a difference.
+    labels: Letter,
     /// The letters read so far.
     observed: u64,
     hold: u64,
@@ -70,18 +74,24 @@ pub struct Supervisor {
 impl Supervisor {
     /// A supervisor for one of the tasks of `plan`, before the first step.
     pub fn new(plan: &Plan, task: &Task) -> Result<Supervisor, Refusal> {
-        let mut graph = plan.subgoals(Budget::default());
-        graph.outline(task.formula)??;
-        let judge = Judge::new(plan.tableau(Budget::default()), task.formula)?;
-        if judge.verdict() == Verdict::Violated {
-            return Err(NoPlan::Unsatisfiable.into());
+        match Supervisor::planned(&plan.solo(task)) {
+            Ok(Ok(supervisor)) => Ok(supervisor),
+            Ok(Err(reason)) => Err(Refusal::NoPlan(task.name.clone(), reason)),
+            Err(reason) => Err(Refusal::TooLarge(task.name.clone(), reason)),
         }
-        Ok(Supervisor {
-            judge,
-            steering: Steering::new(graph, task.formula)?,
-            observed: 0,
-            hold: 0,
-        })
+    }
+
+    fn planned(solo: &Solo) -> Result<Result<Supervisor, NoPlan>, OverBudget> {
+        let (mut graph, formula) = (solo.subgoals(), solo.task.formula);
+        if let Err(reason) = graph.outline(formula)? {
+            return Ok(Err(reason));
+        }
+        let judge = Judge::new(solo.tableau(), formula)?;
+        if judge.verdict() == Verdict::Violated {
+            return Ok(Err(NoPlan::Unsatisfiable));
+        }
+        let steering = Steering::new(graph, formula)?;
+        Ok(Ok(Supervisor { judge, steering, labels: solo.labels.clone(), observed: 0, hold: 0 }))
     }
 
     /// Reads the labels of the next step, which must obey the rules and have their implied labels
@@ -91,6 +101,7 @@ impl Supervisor {
         letter: &Letter,
         costs: &mut dyn Costs,
     ) -> Result<Verdict, OverBudget> {
+        let letter = &letter.only(&self.labels);
         let verdict = self.judge.observe(letter)?;
         match verdict {
             Verdict::Open => self.steering.observe(letter, costs)?,

@@ -1,12 +1,13 @@
 //! The labels of one step, and runs made of such steps.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::formula::LabelId;
 use crate::ids::ones;
 
 /// The set of labels that hold at one step. Up to label 127 it needs no allocation.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Letter {
     /// The last word is never zero, so equal sets are equal vectors.
     words: SmallVec<[u64; 2]>,
@@ -39,6 +40,18 @@ impl Letter {
         if let Some(word) = self.words.get_mut(word) {
             *word &= !bit;
         }
+        self.trim();
+    }
+
+    /// The letter with only those of its labels that are also `among` these.
+    pub fn only(&self, among: &Letter) -> Letter {
+        let words = self.words.iter().zip(&among.words).map(|(own, kept)| own & kept);
+        let mut letter = Self { words: words.collect() };
+        letter.trim();
+        letter
+    }
+
+    fn trim(&mut self) {
         while self.words.last() == Some(&0) {
             self.words.pop();
         }

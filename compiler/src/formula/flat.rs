@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{FormulaId, Formulas, Node};
+use super::{FormulaId, Formulas, LabelId, Node};
 
 /// Some formulas of a store, with the names of all its labels.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,23 +34,37 @@ pub enum DamagedFormula {
 impl Formulas {
     /// A new store with just one formula, and just its labels, in their order here.
     pub fn extract(&self, id: FormulaId) -> (Self, FormulaId) {
-        let parts = self.subformulas([id]);
         let mut store = Self::new();
-        let labels: FxHashMap<_, _> = self
-            .labels_in(id)
-            .into_iter()
-            .map(|label| (label, store.label(self.name(label))))
-            .collect();
+        let own = |label| (label, store.label(self.name(label)));
+        let labels: FxHashMap<_, _> = self.labels_in(id).into_iter().map(own).collect();
+        let copies = store.copy(self, &[id], |label| labels[&label]);
+        (store, copies[0])
+    }
+
+    /// A new store with just these formulas, in which every label keeps its number.
+    pub(crate) fn excerpt(&self, roots: &[FormulaId]) -> (Self, Vec<FormulaId>) {
+        let mut store = Self { names: self.names.clone(), ..Self::new() };
+        let copies = store.copy(self, roots, |label| label);
+        (store, copies)
+    }
+
+    fn copy(
+        &mut self,
+        source: &Self,
+        roots: &[FormulaId],
+        own: impl Fn(LabelId) -> LabelId,
+    ) -> Vec<FormulaId> {
+        let parts = source.subformulas(roots.iter().copied());
         let mut copies = FxHashMap::with_capacity_and_hasher(parts.len(), Default::default());
         for part in parts {
-            let node = match *self.node(part) {
-                Node::Label(label) => Node::Label(labels[&label]),
-                Node::NotLabel(label) => Node::NotLabel(labels[&label]),
+            let node = match *source.node(part) {
+                Node::Label(label) => Node::Label(own(label)),
+                Node::NotLabel(label) => Node::NotLabel(own(label)),
                 ref node => node.map(|operand| copies[&operand]),
             };
-            copies.insert(part, store.build(node));
+            copies.insert(part, self.build(node));
         }
-        (store, copies[&id])
+        roots.iter().map(|root| copies[root]).collect()
     }
 
     /// These formulas as plain data.

@@ -30,7 +30,8 @@ pub struct Formulas {
     /// Operands come before the nodes that use them, and node `2k + 1` is the dual of node `2k`.
     nodes: IndexSet<Node, FxBuildHasher>,
     classes: Vec<Classes>,
-    names: IndexSet<Arc<str>, FxBuildHasher>,
+    /// Shared with clones and excerpts, until one of them adds a label.
+    names: Arc<IndexSet<Box<str>, FxBuildHasher>>,
 }
 
 impl Default for Formulas {
@@ -43,14 +44,16 @@ impl Formulas {
     /// A store that holds only the two constants.
     pub fn new() -> Self {
         let mut formulas =
-            Self { nodes: IndexSet::default(), classes: Vec::new(), names: IndexSet::default() };
+            Self { nodes: IndexSet::default(), classes: Vec::new(), names: Arc::default() };
         formulas.intern(Node::True);
         formulas
     }
 
     /// The label of this name, which is added if it is new. Labels are numbered from 0.
     pub fn label(&mut self, name: &str) -> LabelId {
-        self.find_label(name).unwrap_or_else(|| LabelId::new(self.names.insert_full(name.into()).0))
+        self.find_label(name).unwrap_or_else(|| {
+            LabelId::new(Arc::make_mut(&mut self.names).insert_full(name.into()).0)
+        })
     }
 
     /// The label of this name, if there is one.
@@ -109,11 +112,12 @@ impl Formulas {
         labels
     }
 
-    /// Every label, in the order in which formulas first combine it with anything. Labels that are
-    /// used together end up close together, however they were declared.
+    /// The labels of the store's formulas, in the order in which formulas first combine them with
+    /// anything. Labels that are used together end up close together, however they were declared.
     pub(crate) fn labels_by_use(&self) -> Vec<LabelId> {
-        let operands = self.nodes.iter().step_by(2).flat_map(Node::operands);
-        let uses = operands.filter_map(|id| self.node(id).label()).chain(self.labels());
+        let nodes = || self.nodes.iter().step_by(2);
+        let operands = nodes().flat_map(Node::operands).map(|id| self.node(id));
+        let uses = operands.chain(nodes()).filter_map(Node::label);
         IndexSet::<_, FxBuildHasher>::from_iter(uses).into_iter().collect()
     }
 

@@ -8,81 +8,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::search::Search;
-use super::{Outline, Subgoals, UniformCosts};
+use super::task::MAX_TEXT;
+use super::{Clause, Outline, Plan, Subgoals, Task, UniformCosts};
 use crate::alphabet::{Cube, Rules};
-use crate::budget::Budget;
 use crate::formula::{FlatFormulas, FormulaId, Formulas, LabelId};
-use crate::resolve::{Comparison, Program, Spec};
-use crate::tableau::Tableau;
+use crate::resolve::Comparison;
 use crate::world::World;
 
 const FORMAT: &str = "ltlc-plan";
 const VERSION: u64 = 1;
-/// The most characters of a formula that are written out for people.
-const MAX_TEXT: usize = 2000;
-
-/// Specs, with the labels that they speak of.
-#[derive(Clone, Debug)]
-pub struct Plan {
-    /// Every formula and label. A world's labels come first, in its order.
-    pub formulas: Formulas,
-    /// The rules among the labels.
-    pub rules: Rules,
-    /// The world, if there is one.
-    pub world: Option<World>,
-    /// The labels that the robot cannot make true or false, sorted.
-    pub inputs: Vec<LabelId>,
-    /// The labels that test a numeric field.
-    pub comparisons: Vec<Comparison>,
-    /// What the inputs are trusted to do.
-    pub assumptions: Vec<Clause>,
-    /// The specs, in order.
-    pub tasks: Vec<Task>,
-}
-
-/// One spec of a plan.
-#[derive(Clone, Debug)]
-pub struct Task {
-    /// Its name.
-    pub name: String,
-    /// What it means.
-    pub formula: FormulaId,
-    /// The parts that it joins with `&`, so that a report can say which one broke.
-    pub clauses: Vec<Clause>,
-}
-
-/// A formula, with the words in which its author wrote it.
-#[derive(Clone, Debug)]
-pub struct Clause {
-    /// Those words, on one line.
-    pub text: String,
-    /// What it means.
-    pub formula: FormulaId,
-}
-
-impl Clause {
-    fn new(text: &str, formula: FormulaId) -> Clause {
-        let words = text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
-        Clause { text: words.chars().take(MAX_TEXT).collect(), formula }
-    }
-}
-
-/// The clauses of `spec`. One that comes out of a definition or a pattern along with others has no
-/// words of its own, and is written out.
-fn clauses(program: &Program, spec: &Spec, formulas: &mut Formulas) -> Vec<Clause> {
-    let parts = spec.term.conjuncts(spec.term.root());
-    let meanings = spec.term.formulas(parts.iter().map(|&(part, _)| part), formulas);
-    let clause = |(index, formula)| {
-        let site = |index: usize| parts.get(index).map(|&(_, site): &(_, _)| site);
-        match site(index)
-            .filter(|&own| ![site(index.wrapping_sub(1)), site(index + 1)].contains(&Some(own)))
-        {
-            Some(own) => Clause::new(program.sources.text(spec.term[own].span), formula),
-            None => Clause::new(&format!("{:.MAX_TEXT$}", formulas.display(formula)), formula),
-        }
-    };
-    meanings.into_iter().enumerate().map(clause).collect()
-}
 
 /// What a plan file says about a task besides its formula.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -142,41 +76,7 @@ struct SpecEntry {
     summary: Summary,
 }
 
-impl From<&Program> for Plan {
-    fn from(program: &Program) -> Plan {
-        let mut formulas = program.formulas.clone();
-        let task = |spec: &Spec| Task {
-            name: spec.name.clone(),
-            formula: spec.formula,
-            clauses: clauses(program, spec, &mut formulas),
-        };
-        let assumed = program.assumptions.iter();
-        Plan {
-            tasks: program.specs.iter().map(task).collect(),
-            formulas,
-            rules: program.rules.clone(),
-            world: program.world.clone(),
-            inputs: program.inputs.clone(),
-            comparisons: program.comparisons.clone(),
-            assumptions: assumed
-                .map(|a| Clause::new(program.sources.text(a.span), a.formula))
-                .collect(),
-        }
-    }
-}
-
 impl Plan {
-    /// An automaton for any of the plan's formulas.
-    pub fn tableau(&self, budget: Budget) -> Tableau {
-        Tableau::new(self.formulas.clone(), &self.rules, budget)
-    }
-
-    /// A graph of subgoals for any of the plan's formulas.
-    pub fn subgoals(&self, budget: Budget) -> Subgoals {
-        let assumptions: Vec<_> = self.assumptions.iter().map(|clause| clause.formula).collect();
-        Subgoals::new(self.tableau(budget), &self.inputs, &assumptions)
-    }
-
     /// The text of the plan file, with a summary for each of the first tasks.
     pub fn to_json(&self, summaries: Vec<Summary>) -> String {
         let name = |&label: &LabelId| self.formulas.name(label).to_owned();

@@ -8,16 +8,18 @@ mod file;
 mod graph;
 mod outline;
 mod search;
+mod task;
 mod tour;
 mod wide;
 
 use crate::alphabet::{Cube, Letter};
 use crate::world::Maze;
 
-pub use file::{Clause, Plan, PlanError, Summary, Task};
+pub use file::{PlanError, Summary};
 pub use graph::{Move, MoveId, Settling, Subgoals};
 pub(crate) use outline::any_of;
 pub use outline::{NoPlan, Outline};
+pub use task::{Clause, Plan, Solo, Task};
 
 /// What a robot is asked to do next.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

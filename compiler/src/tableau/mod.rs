@@ -82,7 +82,7 @@ struct State {
 }
 
 impl Tableau {
-    /// A tableau with no state yet, over all the labels that the store has now.
+    /// A tableau with no state yet, over the labels of the formulas that the store has now.
     pub fn new(formulas: Formulas, rules: &Rules, budget: Budget) -> Self {
         let alphabet = Alphabet::new(&formulas.labels_by_use(), rules, budget);
         Self::over(formulas, alphabet)

@@ -6,8 +6,8 @@ mod finite;
 mod limit;
 mod options;
 
-use crate::alphabet::{Alphabet, Rules};
-use crate::automaton::Automaton;
+use crate::alphabet::{Alphabet, Letter, Rules};
+use crate::automaton::{Automaton, Edge};
 use crate::budget::{Budget, OverBudget};
 use crate::formula::{FormulaId, Formulas, LabelId, Node};
 use crate::reduce::complete;
@@ -28,6 +28,23 @@ pub struct Translation {
     pub alphabet: Alphabet,
     /// The store that names those labels.
     pub formulas: Formulas,
+}
+
+impl Translation {
+    /// The edges out of `state` that read `letter`, whose labels are named in `source`: the
+    /// automaton numbers its own in its own way. Each comes with its position among the state's.
+    pub fn edges_reading(
+        &self,
+        state: usize,
+        letter: &Letter,
+        source: &Formulas,
+    ) -> impl Iterator<Item = (usize, &Edge)> + use<'_> {
+        let own = |label| self.formulas.find_label(source.name(label));
+        let letter = letter.labels().filter_map(own).collect();
+        let edges = self.automaton.edges(state).iter().enumerate();
+        edges
+            .filter(move |(_, edge)| !edge.is_jump() && self.alphabet.contains(edge.guard, &letter))
+    }
 }
 
 /// Translates a formula, over the letters that obey the rules.

@@ -64,6 +64,7 @@ impl Scene {
     pub fn as_zones(&self) -> Option<&Zones> {
         if let Scene::Zones(zones) = self { Some(zones) } else { None }
     }
+
     /// The robot that lives in this kind of scene.
     pub fn robot(&self) -> &'static str {
         match self {
@@ -72,6 +73,15 @@ impl Scene {
         }
     }
 }
+
+/// The world of this name has no geometry.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "{} has labels but nothing to simulate; give it a `[maze]` or `[zones]` table, as in \
+     `ltlc env ant16 --source`",
+    crate::diagnostic::quote(.0)
+)]
+pub struct NotSimulated(String);
 
 /// A mistake in a world file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -163,6 +173,11 @@ impl World {
             ),
             None => Ok(world),
         }
+    }
+
+    /// The geometry, for a caller that needs it.
+    pub fn simulated(&self) -> Result<&Scene, NotSimulated> {
+        self.scene.as_ref().ok_or_else(|| NotSimulated(self.name.clone()))
     }
 
     /// Takes the labels and rules that a file without geometry spells out.

@@ -140,20 +140,11 @@ fn stages(plan: &Plan, path: &Path) -> Value {
 
 /// The states that the automaton can be in, from each step at which they change.
 fn states(plan: &Plan, translation: &Translation, path: &Path) -> Value {
-    let Translation { automaton, alphabet, formulas, .. } = translation;
     let mut changes: Vec<(usize, Vec<usize>)> = Vec::new();
     for (step, letter) in letters(path).enumerate() {
-        // The automaton numbers its labels in its own way.
-        let letter = letter
-            .labels()
-            .filter_map(|label| formulas.find_label(plan.formulas.name(label)))
-            .collect();
         let before = changes.last().map_or(&[0][..], |(_, states)| states);
-        let edges = before.iter().flat_map(|&state| automaton.edges(state));
-        let mut now: Vec<_> = edges
-            .filter(|edge| alphabet.contains(edge.guard, &letter))
-            .map(|edge| edge.target)
-            .collect();
+        let edges = |&state: &usize| translation.edges_reading(state, letter, &plan.formulas);
+        let mut now: Vec<_> = before.iter().flat_map(edges).map(|(_, edge)| edge.target).collect();
         now.sort_unstable();
         now.dedup();
         if step == 0 || now != before {

@@ -7,7 +7,7 @@ mod standing;
 use std::fmt;
 
 use ltlc_compiler::alphabet::Letter;
-use ltlc_compiler::budget::{Budget, OverBudget};
+use ltlc_compiler::budget::OverBudget;
 use ltlc_compiler::diagnostic::abridge;
 use ltlc_compiler::plan::{Plan, Task};
 use serde::Serialize;
@@ -89,6 +89,8 @@ pub struct Report {
 #[derive(Clone, Debug)]
 pub struct Monitor {
     options: Options,
+    /// The labels that make a difference.
+    labels: Letter,
     follower: Follower,
     spec: Shared<Standing>,
     negation: Shared<Standing>,
@@ -102,17 +104,16 @@ pub struct Monitor {
 impl Monitor {
     /// A monitor of one of the tasks of `plan`, before the first step.
     pub fn new(plan: &Plan, task: &Task, options: Options) -> Result<Monitor, OverBudget> {
-        let mut follower = Follower::new(plan, options.finite);
+        let solo = plan.solo(task);
+        let (task, mut follower) = (&solo.task, Follower::new(&solo, options.finite));
         let accounts =
             task.clauses.iter().map(|clause| Account::new(clause, &mut follower, options.all));
-        let assumptions = plan.assumptions.iter().map(|assumption| {
-            Ok((
-                assumption.text.clone(),
-                Judge::new(plan.tableau(Budget::default()), assumption.formula)?,
-            ))
+        let assumptions = solo.assumptions.iter().map(|assumption| {
+            Ok((assumption.text.clone(), Judge::new(solo.tableau(), assumption.formula)?))
         });
         Ok(Monitor {
             options,
+            labels: solo.labels.clone(),
             accounts: accounts.collect::<Result<_, _>>()?,
             spec: follower.start(task.formula)?,
             negation: follower.start(!task.formula)?,
@@ -135,6 +136,7 @@ impl Monitor {
 
     /// Reads the next step. Its letter must obey the rules, with its implied labels filled in.
     pub fn observe(&mut self, letter: &Letter, time: Option<Time>) -> Result<Verdict, OverBudget> {
+        let letter = &letter.only(&self.labels);
         let now = *self.last.insert(Moment { step: self.report.steps, time });
         self.report.steps += 1;
         for index in (0..self.assumptions.len()).rev() {

@@ -2,9 +2,9 @@
 //! endless run, or as a whole finite one.
 
 use ltlc_compiler::alphabet::Letter;
-use ltlc_compiler::budget::{Budget, OverBudget};
+use ltlc_compiler::budget::OverBudget;
 use ltlc_compiler::formula::{FormulaId, Formulas, Node};
-use ltlc_compiler::plan::Plan;
+use ltlc_compiler::plan::Solo;
 use ltlc_compiler::tableau::{FiniteTableau, Progress, StateId, Tableau};
 
 use crate::frontier::after;
@@ -31,7 +31,7 @@ enum Reading {
     Finite(FiniteTableau),
 }
 
-/// Follows any number of formulas of one plan.
+/// Follows any number of formulas of one task.
 #[derive(Clone, Debug)]
 pub(super) struct Follower {
     reading: Reading,
@@ -39,14 +39,10 @@ pub(super) struct Follower {
 }
 
 impl Follower {
-    pub fn new(plan: &Plan, is_finite: bool) -> Follower {
+    pub fn new(solo: &Solo, is_finite: bool) -> Follower {
         let reading = match is_finite {
-            true => Reading::Finite(FiniteTableau::new(
-                plan.formulas.clone(),
-                &plan.rules,
-                Budget::default(),
-            )),
-            false => Reading::Endless(plan.tableau(Budget::default())),
+            true => Reading::Finite(solo.finite_tableau()),
+            false => Reading::Endless(solo.tableau()),
         };
         Follower { reading, memo: Memo::default() }
     }

@@ -1,17 +1,21 @@
 //! `ltlc serve`.
 
-use std::fs::File;
-use std::io::{self, BufReader, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+mod log;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use ltlc_compiler::diagnostic::{count, list, quote};
+use std::io::{self, BufReader};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use ltlc_compiler::diagnostic::{list, quote};
+use ltlc_handover::rejection;
 use ltlc_supervisor::Mission;
 use ltlc_supervisor::log::read_line;
 use serde_json::json;
 
+use crate::input::Subject;
 use crate::plans::{self, Need};
 use crate::{monitor, output};
+use log::Log;
 
 /// Steer your own robot: labels in, subgoal out, a line of JSON each
 #[derive(clap::Args)]
@@ -37,17 +41,14 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { file, spec, log, resume, period }: Arguments) -> Result<()> {
-    let plan = plans::load(file.as_deref(), None, None, spec.as_deref(), Need::Steering)?;
+    let subject = Subject { file: file.as_deref(), spec: spec.as_deref(), ..Subject::default() };
+    let plan = plans::load(subject, Need::Steering)?;
     let [task] = &plan.tasks[..] else {
         let names = plan.tasks.iter().take(20).map(|task| quote(&task.name));
         bail!("a robot carries out one spec; choose {} with `--spec`", list(names, "or"));
     };
-    let mut mission = Mission::new(&plan, task, period)?;
-    let open = |path: &PathBuf| {
-        open_log(path, resume, &mut mission)
-            .with_context(|| format!("cannot use {} as the log", path.display()))
-    };
-    let mut log = log.as_ref().map(open).transpose()?;
+    let mut mission = Mission::new(&plan, task, period).map_err(rejection)?;
+    let mut log = log.map(|path| Log::open(path, resume, &mut mission)).transpose()?;
 
     let mut input = BufReader::with_capacity(1 << 16, io::stdin());
     let (mut line, mut accepted, mut replies) = (Vec::new(), Vec::new(), Vec::new());
@@ -67,7 +68,7 @@ pub fn run(Arguments { file, spec, log, resume, period }: Arguments) -> Result<(
         // logged, so a robot never acts on a step that a resumed mission would not know.
         if !input.buffer().contains(&b'\n') {
             if let Some(log) = &mut log {
-                log.write_all(&accepted).context("cannot write the log")?;
+                log.append(&accepted)?;
             }
             output::print(String::from_utf8_lossy(&replies))?;
             accepted.clear();
@@ -81,48 +82,4 @@ pub fn run(Arguments { file, spec, log, resume, period }: Arguments) -> Result<(
         }
     }
     Ok(())
-}
-
-/// Opens the log for appending, after replaying it into `mission` if that is asked for.
-fn open_log(path: &Path, resume: bool, mission: &mut Mission) -> Result<File> {
-    let mut file =
-        File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-    if !file.metadata()?.is_file() {
-        return Ok(file);
-    }
-    file.try_lock().or(Err(anyhow!("another `ltlc serve` is writing to it")))?;
-    ensure!(
-        resume || file.metadata()?.len() == 0,
-        "it holds a mission already; add `--resume` to carry that on, or name another file"
-    );
-    let (mut input, mut line, mut lines, mut whole) = (BufReader::new(&file), Vec::new(), 0, 0);
-    let mut is_ended = true;
-    while read_line(&mut input, &mut line)? {
-        lines += 1;
-        match if line.trim_ascii().is_empty() { Ok(()) } else { mission.request(&line) } {
-            Ok(()) => (whole, is_ended) = (whole + line.len() as u64, line.ends_with(b"\n")),
-            // A crash cut this request short, and it was never answered.
-            Err(_)
-                if !line.ends_with(b"\n")
-                    && line.starts_with(b"{")
-                    && serde_json::from_slice::<serde_json::Value>(&line).is_err() =>
-            {
-                lines -= 1
-            }
-            Err(error) => bail!("line {lines}: {error}"),
-        }
-    }
-    file.set_len(whole)?;
-    file.seek(SeekFrom::End(0))?;
-    if !is_ended {
-        file.write_all(b"\n")?;
-    }
-    if lines > 0 {
-        output::tell(format_args!(
-            "carrying on after {} of {}",
-            count(lines, "request"),
-            path.display()
-        ));
-    }
-    Ok(file)
 }

@@ -1,0 +1,169 @@
+//! Specs apart from their source: what the supervisor and the runtime are given.
+
+use super::Subgoals;
+use crate::alphabet::{Letter, Rules};
+use crate::budget::Budget;
+use crate::formula::{FormulaId, Formulas, LabelId};
+use crate::resolve::{Comparison, Program, Spec};
+use crate::tableau::{FiniteTableau, Tableau};
+use crate::world::World;
+
+/// The most characters of a formula that are written out for people.
+pub(super) const MAX_TEXT: usize = 2000;
+
+/// Specs, with the labels that they speak of.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// Every formula and label. A world's labels come first, in its order.
+    pub formulas: Formulas,
+    /// The rules among the labels.
+    pub rules: Rules,
+    /// The world, if there is one.
+    pub world: Option<World>,
+    /// The labels that the robot cannot make true or false, sorted.
+    pub inputs: Vec<LabelId>,
+    /// The labels that test a numeric field.
+    pub comparisons: Vec<Comparison>,
+    /// What the inputs are trusted to do.
+    pub assumptions: Vec<Clause>,
+    /// The specs, in order.
+    pub tasks: Vec<Task>,
+}
+
+/// One spec of a plan.
+#[derive(Clone, Debug)]
+pub struct Task {
+    /// Its name.
+    pub name: String,
+    /// What it means.
+    pub formula: FormulaId,
+    /// The parts that it joins with `&`, so that a report can say which one broke.
+    pub clauses: Vec<Clause>,
+}
+
+/// A formula, with the words in which its author wrote it.
+#[derive(Clone, Debug)]
+pub struct Clause {
+    /// Those words, on one line.
+    pub text: String,
+    /// What it means.
+    pub formula: FormulaId,
+}
+
+impl Clause {
+    fn new(text: &str, formula: FormulaId) -> Clause {
+        let words = text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        Clause { text: words.chars().take(MAX_TEXT).collect(), formula }
+    }
+}
+
+/// The clauses of `spec`. One that comes out of a definition or a pattern along with others has no
+/// words of its own, and is written out.
+fn clauses(program: &Program, spec: &Spec, formulas: &mut Formulas) -> Vec<Clause> {
+    let parts = spec.term.conjuncts(spec.term.root());
+    let meanings = spec.term.formulas(parts.iter().map(|&(part, _)| part), formulas);
+    let clause = |(index, formula)| {
+        let site = |index: usize| parts.get(index).map(|&(_, site): &(_, _)| site);
+        match site(index)
+            .filter(|&own| ![site(index.wrapping_sub(1)), site(index + 1)].contains(&Some(own)))
+        {
+            Some(own) => Clause::new(program.sources.text(spec.term[own].span), formula),
+            None => Clause::new(&format!("{:.MAX_TEXT$}", formulas.display(formula)), formula),
+        }
+    };
+    meanings.into_iter().enumerate().map(clause).collect()
+}
+
+impl From<&Program> for Plan {
+    fn from(program: &Program) -> Plan {
+        let mut formulas = program.formulas.clone();
+        let task = |spec: &Spec| Task {
+            name: spec.name.clone(),
+            formula: spec.formula,
+            clauses: clauses(program, spec, &mut formulas),
+        };
+        let assumed = program.assumptions.iter();
+        Plan {
+            tasks: program.specs.iter().map(task).collect(),
+            formulas,
+            rules: program.rules.clone(),
+            world: program.world.clone(),
+            inputs: program.inputs.clone(),
+            comparisons: program.comparisons.clone(),
+            assumptions: assumed
+                .map(|a| Clause::new(program.sources.text(a.span), a.formula))
+                .collect(),
+        }
+    }
+}
+
+/// One task of a plan, in a store of its own, so that what it costs to follow does not grow with
+/// the other tasks. Labels keep their numbers.
+#[derive(Clone, Debug)]
+pub struct Solo<'a> {
+    /// The task, with the ids of this store.
+    pub task: Task,
+    /// The plan's assumptions, likewise.
+    pub assumptions: Vec<Clause>,
+    /// The labels that make a difference to it. Its automata read letters of these alone.
+    pub labels: Letter,
+    formulas: Formulas,
+    plan: &'a Plan,
+}
+
+impl Plan {
+    /// One of the plan's tasks by itself.
+    pub fn solo(&self, task: &Task) -> Solo<'_> {
+        let (mut task, mut assumptions) = (task.clone(), self.assumptions.clone());
+        let clauses = task.clauses.iter_mut().chain(&mut assumptions);
+        let mut ids: Vec<_> = clauses.map(|clause| &mut clause.formula).collect();
+        ids.push(&mut task.formula);
+        let (mut formulas, copies) =
+            self.formulas.excerpt(&Vec::from_iter(ids.iter().map(|id| **id)));
+        ids.into_iter().zip(copies).for_each(|(id, copy)| *id = copy);
+
+        // Through the rules, an input that the task does not name can still shut the robot out.
+        let is_input = |label: &&LabelId| self.inputs.binary_search(label).is_ok();
+        let groups = self.rules.exclusive.iter().chain(&self.rules.one_of);
+        let mixed = groups.filter(|group| !group.iter().all(|label| is_input(&label)));
+        let across = self.rules.implies.iter().filter(|(a, b)| is_input(&a) != is_input(&b));
+        for &input in mixed.flatten().chain(across.flat_map(|(a, b)| [a, b])).filter(is_input) {
+            formulas.atom(input);
+        }
+        let labels = formulas.labels_by_use().into_iter().collect();
+        Solo { task, assumptions, labels, formulas, plan: self }
+    }
+}
+
+impl Solo<'_> {
+    /// An automaton for the task, its clauses and the assumptions.
+    pub fn tableau(&self) -> Tableau {
+        Tableau::new(self.formulas.clone(), &self.plan.rules, Budget::default())
+    }
+
+    /// The same, for finite traces.
+    pub fn finite_tableau(&self) -> FiniteTableau {
+        FiniteTableau::new(self.formulas.clone(), &self.plan.rules, Budget::default())
+    }
+
+    /// The task's graph of subgoals.
+    pub fn subgoals(&self) -> Subgoals {
+        let assumptions: Vec<_> = self.assumptions.iter().map(|clause| clause.formula).collect();
+        let inputs = self.plan.inputs.iter().copied().filter(|&input| self.labels.contains(input));
+        Subgoals::new(self.tableau(), &Vec::from_iter(inputs), &assumptions)
+    }
+
+    /// A plan that has only this task.
+    pub fn into_plan(self) -> Plan {
+        let Plan { rules, world, inputs, comparisons, .. } = self.plan;
+        Plan {
+            formulas: self.formulas,
+            rules: rules.clone(),
+            world: world.clone(),
+            inputs: inputs.clone(),
+            comparisons: comparisons.clone(),
+            assumptions: self.assumptions,
+            tasks: vec![self.task],
+        }
+    }
+}
