@@ -101,7 +101,7 @@ impl Plan {
 
     /// The plan of just the spec at this position.
     fn select(&self, position: usize) -> Plan {
-        Plan(self.0.solo(&self.0.tasks[position]).into_plan())
+        Plan(self.0.only(&self.0.tasks[position]))
     }
 
     fn world(&self) -> Option<&str> {

@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 
 use ltlc_compiler::alphabet::{Lasso, Letter};
 use ltlc_compiler::budget::OverBudget;
-use ltlc_compiler::formula::{FormulaId, LabelId};
+use ltlc_compiler::formula::LabelId;
+use ltlc_compiler::plan::Solo;
 use ltlc_compiler::tableau::Tableau;
 use serde::Serialize;
 
@@ -50,6 +51,8 @@ pub struct Judge {
     tableau: Tableau,
     spec: Frontier,
     negation: Frontier,
+    /// The labels that make a difference.
+    pub(crate) labels: Letter,
     letter: Letter,
     /// The answer of [`Judge::holds`], for as long as letter and states stay the same.
     holds: Option<bool>,
@@ -57,18 +60,27 @@ pub struct Judge {
 }
 
 impl Judge {
-    /// A judge of `formula`, which is one of the tableau's, before the first step.
-    pub fn new(mut tableau: Tableau, formula: FormulaId) -> Result<Judge, OverBudget> {
+    /// A judge of a task, before the first step.
+    pub fn new(solo: &Solo) -> Result<Judge, OverBudget> {
+        let (mut tableau, formula) = (solo.tableau(), solo.task.formula);
         let mut follow = |formula| {
             let start = tableau.state(formula)?;
             Frontier::new(&mut tableau, start)
         };
-        let (spec, negation) = (follow(formula)?, follow(!formula)?);
-        Ok(Judge { tableau, spec, negation, letter: Letter::new(), holds: None, changes: 0 })
+        Ok(Judge {
+            spec: follow(formula)?,
+            negation: follow(!formula)?,
+            tableau,
+            labels: solo.labels.clone(),
+            letter: Letter::new(),
+            holds: None,
+            changes: 0,
+        })
     }
 
     /// Reads the next step. Its letter must obey the rules, with its implied labels filled in.
     pub fn observe(&mut self, letter: &Letter) -> Result<Verdict, OverBudget> {
+        let letter = &letter.only(&self.labels);
         let moved = self.spec.advance(&mut self.tableau, letter)?;
         self.negation.advance(&mut self.tableau, letter)?;
         self.changes += u64::from(moved);

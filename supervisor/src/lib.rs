@@ -64,8 +64,7 @@ pub enum Refusal {
 pub struct Supervisor {
     judge: Judge,
     steering: Steering,
-    /// The labels that make a difference.
-    labels: Letter,
+
     /// The letters read so far.
     observed: u64,
     hold: u64,
@@ -86,12 +85,12 @@ impl Supervisor {
         if let Err(reason) = graph.outline(formula)? {
             return Ok(Err(reason));
         }
-        let judge = Judge::new(solo.tableau(), formula)?;
+        let judge = Judge::new(solo)?;
         if judge.verdict() == Verdict::Violated {
             return Ok(Err(NoPlan::Unsatisfiable));
         }
         let steering = Steering::new(graph, formula)?;
-        Ok(Ok(Supervisor { judge, steering, labels: solo.labels.clone(), observed: 0, hold: 0 }))
+        Ok(Ok(Supervisor { judge, steering, observed: 0, hold: 0 }))
     }
 
     /// Reads the labels of the next step, which must obey the rules and have their implied labels
@@ -101,10 +100,9 @@ impl Supervisor {
         letter: &Letter,
         costs: &mut dyn Costs,
     ) -> Result<Verdict, OverBudget> {
-        let letter = &letter.only(&self.labels);
         let verdict = self.judge.observe(letter)?;
         match verdict {
-            Verdict::Open => self.steering.observe(letter, costs)?,
+            Verdict::Open => self.steering.observe(&letter.only(&self.judge.labels), costs)?,
             Verdict::Satisfied => {
                 self.steering.subgoal = Subgoal { mode: Mode::Done, ..Subgoal::default() }
             }
@@ -162,7 +160,7 @@ impl Supervisor {
 
     /// The trips round the cycle that the route has settled on.
     pub fn laps(&self) -> u64 {
-        self.steering.laps
+        self.steering.laps.count
     }
 
     /// The steps in a row, up to this one, that would satisfy the spec if repeated for ever.

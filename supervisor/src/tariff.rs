@@ -88,12 +88,10 @@ impl Costs for Tariff {
             };
             dearest = cost.map_or(dearest, |cost| Some(cost.max(dearest.unwrap_or(0.0))));
         }
-        dearest.or_else(|| {
-            Some(
-                UniformCosts.cost(after, goal)?
-                    * if self.unknown > 0.0 { self.unknown } else { 1.0 },
-            )
-        })
+        // A search tells costs apart over some twelve powers of ten, whatever the robot's unit.
+        let unknown = if self.unknown.is_normal() { self.unknown } else { 1.0 };
+        let cost = dearest.or_else(|| Some(UniformCosts.cost(after, goal)? * unknown))?;
+        Some(cost / 10_f64.powf(unknown.log10().floor()) * 100.0)
     }
 }
 

@@ -94,8 +94,8 @@ fn a_table_reads_the_same_however_it_was_saved() {
         "\u{feff}Run of Monday;;;\r\n\r\nTime;Order; Shelf \
          ;Desk;Note;Battery\r\n0;TRUE;FALSE;FALSE;\"a;\nb\";80\r\n;;;;;\r\n0,5;FALSE;FALSE;FALSE;;\
          20,25\r\n1;FALSE;TRUE;FALSE;;20,75",
-        "\torder\tshelf\tdesk\tbattery\ttime\n0\tTrue\tFalse\tFalse\t80.0\t0\n1\tFalse\tFalse\\
-         tFalse\t20.25\t0.5\n2\tFalse\tTrue\tFalse\t20.75\t1\n",
+        "\torder\tshelf\tdesk\tbattery\ttime\n0\tTrue\tFalse\tFalse\t80.0\t0\n1\tFalse\tFalse\
+         \tFalse\t20.25\t0.5\n2\tFalse\tTrue\tFalse\t20.75\t1\n",
         "sep=,\ntime, order, shelf, desk, battery\n0, yes, no, no, 80\n\n\"0,5\", no, no, \
          no,\"20,25\"\n1, no, yes, no, 20.75,\n",
     ] {

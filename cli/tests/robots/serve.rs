@@ -71,6 +71,44 @@ fn behind_a_shut_door_the_robot_does_what_else_it_can() {
 }
 
 #[test]
+fn news_of_costs_does_not_send_a_patrol_back() {
+    let requests = [
+        json!({"labels": ["a"], "costs": {"b": 6}}),
+        json!({"labels": [], "costs": {"a": 1, "b": 5}}),
+        json!({"labels": ["b"], "costs": {"a": 6}}),
+    ];
+    let source = format!("{PLACES} spec s = patrol(a, b);");
+    assert_eq!(orders(&source, &requests), ["reach b", "reach b", "reach a"]);
+}
+
+#[test]
+fn costs_are_in_any_unit_and_choose_the_way_out_too() {
+    for unit in [1e-9, 1.0, 1e9] {
+        let request = [json!({"labels": ["i"], "costs": {"a": 5.0 * unit, "b": 2.0 * unit}})];
+        for spec in ["F a | F b", "G (i -> X (a | b))"] {
+            let source = format!("{PLACES} input i; spec s = {spec};");
+            assert_eq!(orders(&source, &request), ["reach b"], "{spec} in units of {unit}");
+        }
+    }
+}
+
+#[test]
+fn a_wide_task_with_a_goal_out_of_reach_is_answered() {
+    let each = |part: fn(usize) -> String| (0..12).map(part).collect::<Vec<_>>().join(", ");
+    let (floors, calls) = (each(|k| format!("f{k}")), each(|k| format!("r{k}")));
+    let rules = each(|k| format!("G (r{k} -> F f{k})")).replace(',', " &");
+    let places = format!("atom {floors}; exclusive {floors};");
+    let requests = [
+        json!({"labels": ["r0"], "costs": {"f0": null}}),
+        json!({"labels": [], "costs": {"f0": 0.1, "f1": 1}}),
+    ];
+    for spec in [format!("input {calls}; spec s = {rules};"), format!("spec s = visit({floors});")]
+    {
+        assert_eq!(orders(&format!("{places} {spec}"), &requests), ["stuck", "reach f0"], "{spec}");
+    }
+}
+
+#[test]
 fn a_bad_request_gets_an_error_and_changes_nothing() {
     let requests = [
         json!({"labels": ["a"]}),

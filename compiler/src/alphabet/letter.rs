@@ -43,6 +43,15 @@ impl Letter {
         self.trim();
     }
 
+    /// The letter that differs from this one in just that label.
+    pub fn flipped(&self, label: LabelId) -> Letter {
+        let mut flipped = self.clone();
+        if !flipped.insert(label) {
+            flipped.remove(label);
+        }
+        flipped
+    }
+
     /// The letter with only those of its labels that are also `among` these.
     pub fn only(&self, among: &Letter) -> Letter {
         let words = self.words.iter().zip(&among.words).map(|(own, kept)| own & kept);

@@ -28,7 +28,7 @@ impl Search<'_> {
             let found = search.cheapest(&starts, |_, (), _| Some(()), |s, (), id| is_on(s, id))?;
             Ok(found.map(|(start, mut prefix)| {
                 let cycle = prefix.split_off(prefix.len() - 1);
-                Route { settling: entries[start].1, prefix, cycle }
+                Route { settling: entries[start].1.clone(), prefix, cycle }
             }))
         };
         if moves.iter().any(|&id| self.graph.is_rest(id))

@@ -175,8 +175,7 @@ impl Subgoals {
     /// The subgoals that can follow the first letter of `outline`, as the plan file has them,
     /// unless there are too many.
     pub fn to_json(&mut self, outline: &Outline) -> Option<Value> {
-        let first = outline.route.prefix.iter().chain(&outline.route.cycle).next()?;
-        let start = self.ends(*first).0;
+        let start = self.ends(outline.route.next()).0;
         let moves = Search::new(self, &outline.first, &mut UniformCosts).explore([start]).ok()?;
 
         let formulas = self.tableau.formulas();

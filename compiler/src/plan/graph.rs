@@ -8,48 +8,31 @@
 //! Inputs are taken to stay as they are. A move that needs them otherwise is one to wait for, and
 //! is made only when nothing else will do.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use petgraph::visit::EdgeRef;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Goal;
-use crate::alphabet::{Cube, Guard, Letter, Literal};
+use super::landing::{Landing, Settling};
+use super::letters::Breadth;
+use super::{Costs, Goal, Route};
+use crate::alphabet::{Cube, Guard, Letter};
 use crate::budget::OverBudget;
-use crate::formula::{FormulaId, LabelId, Node};
+use crate::formula::{FormulaId, Formulas, LabelId, Node};
 use crate::tableau::{StateId, Tableau};
-
-/// The most letters that a [`Breadth::Every`] search tries from one state.
-const MAX_LETTERS: usize = 1024;
 
 /// Names a [`Move`] of one [`Subgoals`].
 pub type MoveId = EdgeIndex;
-
-/// Which letters a search tries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Breadth {
-    /// For each condition that a state tests, the least that makes it true. Nearly always enough.
-    Plain,
-    /// Every combination of the labels that it still speaks of.
-    Every,
-}
-
-/// The steps after a letter that the automaton needs to come to a state that can wait.
-#[derive(Clone, Copy, Debug)]
-pub struct Settling {
-    /// How many; mostly none.
-    pub steps: usize,
-    /// The letters that may occur in them.
-    pub allowed: Guard,
-}
 
 /// One subgoal, and what meeting it does to the automaton.
 #[derive(Clone, Debug)]
 pub struct Move {
     /// What to reach, and what to keep out of until then.
     pub goal: Arc<Goal>,
+    /// The state in which it is waited for.
+    pub source: StateId,
     /// Every letter that makes the move; the goal's `reach` is a part of it.
     pub guard: Guard,
     /// The letters through which it can be waited for.
@@ -58,6 +41,9 @@ pub struct Move {
     pub settling: Settling,
     /// Whether the inputs must change first.
     pub needs_inputs: bool,
+    /// Whether it needs the robot to get there without crossing open floor, though the spec has no
+    /// rule against that.
+    pub(super) is_leap: bool,
     /// The letter from which it was found.
     pub letter: Letter,
     /// The eventualities that it does nothing for, sorted.
@@ -67,13 +53,31 @@ pub struct Move {
     pub(super) reach_id: usize,
 }
 
-/// A way for a state to come to rest on one letter.
-pub(super) struct Landing {
-    state: StateId,
-    /// The letters that could stand in for it at the first step, and at all later ones.
-    first: Guard,
-    settling: Settling,
-    postponed: Option<Vec<FormulaId>>,
+impl Move {
+    /// Whether the move meets an eventuality that is due.
+    pub fn pays(&self, eventuality: &FormulaId) -> bool {
+        self.postponed.binary_search(eventuality).is_err()
+    }
+
+    /// Whether it meets any of these.
+    pub fn pays_any(&self, eventualities: &[FormulaId]) -> bool {
+        eventualities.iter().any(|eventuality| self.pays(eventuality))
+    }
+
+    /// Whether a robot at `letter` can set about it now.
+    pub fn is_open(&self, letter: &Letter, costs: &mut dyn Costs) -> bool {
+        !self.needs_inputs
+            && (self.goal.reach.contains(letter) || costs.cost(None, &self.goal).is_some())
+    }
+}
+
+/// The conditions that `assumptions` make true at every step. Plans rely on nothing else of them.
+pub(super) fn invariants(formulas: &Formulas, assumptions: &[FormulaId]) -> Vec<FormulaId> {
+    let invariant = |part| match *formulas.node(part) {
+        Node::Always(condition) if formulas.is_boolean(condition) => Some(condition),
+        _ => None,
+    };
+    assumptions.iter().flat_map(|&whole| formulas.conjuncts(whole)).filter_map(invariant).collect()
 }
 
 /// The graph of subgoals of every formula in a tableau.
@@ -85,14 +89,14 @@ pub struct Subgoals {
     pub inputs: Vec<LabelId>,
     /// The letters that the assumptions allow.
     pub(super) trusted: Guard,
-    /// The letters in which the inputs are as they are now.
+    /// The letters in which the inputs are as they are now. Each search sets it.
     pub(super) scope: Guard,
     pub(super) graph: DiGraph<StateId, Arc<Move>>,
     nodes: FxHashMap<StateId, NodeIndex>,
-    waiting: FxHashMap<StateId, Guard>,
+    pub(super) waiting: FxHashMap<StateId, Guard>,
     on_letter: FxHashMap<(NodeIndex, Guard, Letter), Arc<[MoveId]>>,
     of_node: FxHashMap<(NodeIndex, Guard, Breadth), Arc<[MoveId]>>,
-    covers: FxHashMap<Guard, Arc<[Cube]>>,
+    pub(super) covers: FxHashMap<Guard, Arc<[Cube]>>,
     goals: IndexSet<Arc<Goal>, FxBuildHasher>,
     reaches: IndexSet<Cube, FxBuildHasher>,
     /// The first letter seen to lead to a live state that cannot take it again, with the letters
@@ -103,16 +107,9 @@ pub struct Subgoals {
 impl Subgoals {
     /// A graph with no node yet. It never waits for inputs that `assumptions` rule out for good.
     pub fn new(mut tableau: Tableau, inputs: &[LabelId], assumptions: &[FormulaId]) -> Subgoals {
-        let mut trusted = tableau.alphabet().all();
-        let all = tableau.formulas_mut().and(assumptions.iter().copied());
-        for assumption in tableau.formulas().conjuncts(all) {
-            if let Node::Always(invariant) = *tableau.formulas().node(assumption)
-                && tableau.formulas().is_boolean(invariant)
-            {
-                let guard = tableau.guard(invariant);
-                trusted = tableau.alphabet_mut().and(trusted, guard);
-            }
-        }
+        let invariants = invariants(tableau.formulas(), assumptions);
+        let kept = tableau.formulas_mut().and(invariants);
+        let trusted = tableau.guard(kept);
         Subgoals {
             trusted,
             inputs: inputs.to_vec(),
@@ -154,146 +151,13 @@ impl Subgoals {
         self.is_loop(id) && self.get(id).postponed.is_empty() && !self.get(id).needs_inputs
     }
 
-    /// A guard as a few cubes.
-    pub fn cover(&mut self, guard: Guard) -> Result<Arc<[Cube]>, OverBudget> {
-        if !self.covers.contains_key(&guard) {
-            self.covers.insert(guard, self.tableau.alphabet_mut().cover(guard)?.into());
-        }
-        Ok(self.covers[&guard].clone())
+    /// Whether some move of `route` has to wait for the inputs.
+    pub fn waits(&self, route: &Route) -> bool {
+        route.moves().any(|id| self.get(id).needs_inputs)
     }
 
-    /// The goal of making `guard` true in the way that `letter` does, without leaving `allowed`.
-    pub fn goal(
-        &mut self,
-        guard: Guard,
-        letter: &Letter,
-        allowed: Guard,
-    ) -> Result<Goal, OverBudget> {
-        let scope = self.scope_of(letter);
-        let alphabet = self.tableau.alphabet_mut();
-        let (wanted, forbidden) = (alphabet.and(scope, guard), alphabet.minus(self.scope, allowed));
-        let reach = alphabet
-            .contains(wanted, letter)
-            .then(|| alphabet.cube_around(wanted, letter))
-            .transpose()?;
-        let forbidden = self.cover(forbidden)?;
-        Ok(Goal {
-            reach: reach.map(|cube| self.part(&cube, false)).unwrap_or_default(),
-            avoid: forbidden.iter().map(|cube| self.part(cube, false)).collect(),
-        })
-    }
-
-    /// The cubes over the inputs alone under which some letter is in `guard`.
-    pub fn input_cubes(&mut self, guard: Guard) -> Result<Vec<Cube>, OverBudget> {
-        let cubes: Vec<_> = self.cover(guard)?.iter().map(|cube| self.part(cube, true)).collect();
-        let alphabet = self.tableau.alphabet_mut();
-        let guards: Vec<_> = cubes.iter().map(|cube| alphabet.of_cube(cube)).collect();
-        let any = alphabet.or_all(guards);
-        Ok(self.cover(any)?.iter().map(|cube| self.part(cube, true)).collect())
-    }
-
-    /// The literals of `cube` that are inputs, or those that are not.
-    fn part(&self, cube: &Cube, inputs: bool) -> Cube {
-        let is_input = |literal: &Literal| self.inputs.binary_search(&literal.label).is_ok();
-        cube.literals().iter().copied().filter(|literal| is_input(literal) == inputs).collect()
-    }
-
-    /// The letters whose inputs are those of `letter`.
-    pub fn scope_of(&mut self, letter: &Letter) -> Guard {
-        let literal = |&label| Literal { label, holds: letter.contains(label) };
-        self.tableau.alphabet_mut().of_cube(&self.inputs.iter().map(literal).collect())
-    }
-
-    fn node(&mut self, state: StateId) -> NodeIndex {
+    pub(super) fn node(&mut self, state: StateId) -> NodeIndex {
         *self.nodes.entry(state).or_insert_with(|| self.graph.add_node(state))
-    }
-
-    fn waiting(&mut self, state: StateId) -> Guard {
-        *self.waiting.entry(state).or_insert_with(|| self.tableau.guard_into(state, state, None))
-    }
-
-    fn can_wait(&mut self, state: StateId, letter: &Letter) -> Result<bool, OverBudget> {
-        let waiting = self.waiting(state);
-        if !self.tableau.alphabet().contains(waiting, letter) {
-            return Ok(false);
-        }
-        // `G[0,9] a` could be kept up for ever, but is better left to run out.
-        let is_window =
-            |&part: &FormulaId| matches!(self.tableau.formulas().node(part), Node::Throughout(..));
-        Ok(!self.tableau.obligations(state).iter().any(is_window)
-            || self
-                .tableau
-                .step(state, letter)?
-                .iter()
-                .any(|step| self.tableau.asks_no_more(state, step.target)))
-    }
-
-    /// The nodes that a run in `state`, having just read `letter`, comes to by reading it again.
-    pub(super) fn entries(
-        &mut self,
-        state: StateId,
-        letter: &Letter,
-    ) -> Result<Vec<(NodeIndex, Settling)>, OverBudget> {
-        if self.can_wait(state, letter)? {
-            let allowed = self.tableau.alphabet().all();
-            return Ok(vec![(self.node(state), Settling { steps: 0, allowed })]);
-        }
-        let landings = self.landings(state, letter)?;
-        let entry = |Landing { state, first, settling, .. }| {
-            let allowed = self.tableau.alphabet_mut().and(first, settling.allowed);
-            (self.node(state), Settling { steps: settling.steps + 1, allowed })
-        };
-        Ok(landings.into_iter().map(entry).collect())
-    }
-
-    /// The first states that can wait, on each way of reading `letter` once or more from `source`.
-    pub(super) fn landings(
-        &mut self,
-        source: StateId,
-        letter: &Letter,
-    ) -> Result<Vec<Landing>, OverBudget> {
-        let all = self.tableau.alphabet().all();
-        let settling = Settling { steps: 0, allowed: all };
-        let mut queue =
-            VecDeque::from([Landing { state: source, first: all, settling, postponed: None }]);
-        let (mut landings, mut seen) = (Vec::new(), FxHashSet::default());
-        while let Some(from) = queue.pop_front() {
-            let mut stranded = true;
-            for step in self.tableau.step(from.state, letter)? {
-                if !self.tableau.is_live(step.target)? {
-                    continue;
-                }
-                stranded = false;
-                let guard = self.tableau.guard_into(from.state, step.target, Some(&step.postponed));
-                let mut to = Landing { state: step.target, postponed: None, ..from };
-                let mut postponed = step.postponed;
-                match &from.postponed {
-                    None => to.first = guard,
-                    Some(earlier) => {
-                        postponed.retain(|eventuality| earlier.contains(eventuality));
-                        to.settling.steps += 1;
-                        to.settling.allowed =
-                            self.tableau.alphabet_mut().and(to.settling.allowed, guard);
-                    }
-                }
-                if !seen.insert((to.state, postponed.clone())) {
-                    continue;
-                }
-                to.postponed = Some(postponed);
-                if self.can_wait(to.state, letter)? {
-                    let waiting = self.waiting(to.state);
-                    to.settling.allowed =
-                        self.tableau.alphabet_mut().and(to.settling.allowed, waiting);
-                    landings.push(to);
-                } else {
-                    queue.push_back(to);
-                }
-            }
-            if stranded && from.postponed.is_some() && self.cliff.is_none() {
-                self.cliff = Some((from.first, self.tableau.viable(from.state)));
-            }
-        }
-        Ok(landings)
     }
 
     /// The moves from `node` that `letter` makes.
@@ -302,50 +166,68 @@ impl Subgoals {
         node: NodeIndex,
         letter: &Letter,
     ) -> Result<Arc<[MoveId]>, OverBudget> {
-        if let Some(moves) = self.on_letter.get(&(node, self.scope, letter.clone())) {
+        let key = (node, self.scope, letter.clone());
+        if let Some(moves) = self.on_letter.get(&key) {
             return Ok(moves.clone());
         }
-        let source = self.graph[node];
-        let waiting = self.waiting(source);
-        let mut moves = Vec::new();
-        for Landing { state, first, settling, postponed } in self.landings(source, letter)? {
-            let postponed: Arc<[_]> = postponed.unwrap_or_default().into();
-            let guard = self.tableau.alphabet_mut().and(first, settling.allowed);
-            if state == source && guard == waiting && !postponed.is_empty() {
-                continue; // No better than waiting.
-            }
-            let allowed = self.tableau.alphabet_mut().or(waiting, guard);
-            let goal = Arc::new(self.goal(guard, letter, allowed)?);
-            let reach_id = self.reaches.insert_full(goal.reach.clone()).0;
-            let goal_id = self.goals.insert_full(goal).0;
-            let target = self.node(state);
-            let needs_inputs = !self.tableau.alphabet().contains(self.scope, letter);
-            let twin = self.graph.edges_connecting(node, target).find(|edge| {
-                let old = edge.weight();
-                (old.goal_id, old.guard, old.needs_inputs, &old.postponed)
-                    == (goal_id, guard, needs_inputs, &postponed)
-            });
-            moves.push(match twin {
-                Some(edge) => petgraph::visit::EdgeRef::id(&edge),
-                None => {
-                    let (goal, letter) = (self.goals[goal_id].clone(), letter.clone());
-                    let new = Move {
-                        goal,
-                        guard,
-                        waiting,
-                        settling,
-                        needs_inputs,
-                        letter,
-                        postponed,
-                        goal_id,
-                        reach_id,
-                    };
-                    self.graph.add_edge(node, target, Arc::new(new))
-                }
-            });
+        let (source, mut moves) = (self.graph[node], Vec::new());
+        for landing in self.landings(source, letter)? {
+            let (source, landing) = self.widened(source, landing, letter)?;
+            moves.extend(self.add_move(node, source, landing, letter)?);
         }
         self.tableau.alphabet().check()?;
-        Ok(self.on_letter.entry((node, self.scope, letter.clone())).or_insert(moves.into()).clone())
+        Ok(self.on_letter.entry(key).or_insert(moves.into()).clone())
+    }
+
+    /// The move from `node` that waits in `source` for `letter`, unless it is no better than
+    /// waiting.
+    fn add_move(
+        &mut self,
+        node: NodeIndex,
+        source: StateId,
+        Landing { state, first, settling, postponed }: Landing,
+        letter: &Letter,
+    ) -> Result<Option<MoveId>, OverBudget> {
+        let waiting = self.waiting(source);
+        let guard = self.tableau.alphabet_mut().and(first, settling.allowed);
+        if state == self.graph[node] && guard == waiting && !postponed.is_empty() {
+            return Ok(None);
+        }
+        let allowed = self.tableau.alphabet_mut().or(waiting, guard);
+        let goal = Arc::new(self.goal(guard, letter, allowed)?);
+        let reach_id = self.reaches.insert_full(goal.reach.clone()).0;
+        let goal_id = self.goals.insert_full(goal).0;
+        let new = Move {
+            goal: self.goals[goal_id].clone(),
+            source,
+            guard,
+            waiting,
+            settling,
+            needs_inputs: !self.tableau.alphabet().contains(self.scope, letter),
+            is_leap: self.shuns_open_floor(source, allowed, letter),
+            letter: letter.clone(),
+            postponed: postponed.into(),
+            goal_id,
+            reach_id,
+        };
+        let target = self.node(state);
+        let twin = self.graph.edges_connecting(node, target).find(|edge| {
+            let old = edge.weight();
+            (old.goal_id, old.guard, old.waiting, old.needs_inputs, &old.postponed)
+                == (goal_id, guard, waiting, new.needs_inputs, &new.postponed)
+        });
+        let twin = twin.map(|edge| edge.id());
+        Ok(Some(twin.unwrap_or_else(|| self.graph.add_edge(node, target, Arc::new(new)))))
+    }
+
+    /// Whether being at no place at all, with the inputs of `letter`, is left out of `allowed` only
+    /// because it would give a run in `state` more to do.
+    fn shuns_open_floor(&mut self, state: StateId, allowed: Guard, letter: &Letter) -> bool {
+        let floor = self.inputs.iter().copied().filter(|&input| letter.contains(input)).collect();
+        !self.tableau.alphabet().contains(allowed, &floor) && {
+            let viable = self.tableau.viable(state);
+            self.tableau.alphabet().contains(viable, &floor)
+        }
     }
 
     /// The moves from `node`.
@@ -366,51 +248,5 @@ impl Subgoals {
             .entry((node, self.scope, breadth))
             .or_insert(moves.into_iter().collect())
             .clone())
-    }
-
-    /// The letters that are worth trying from `state`.
-    pub(super) fn letters(
-        &mut self,
-        state: StateId,
-        breadth: Breadth,
-    ) -> Result<Vec<Letter>, OverBudget> {
-        // Each obligation brings a letter, and each letter is tried on every obligation.
-        self.afford(self.tableau.obligations(state).len().pow(2) / 100)?;
-        let viable = self.tableau.viable(state);
-        let mut classes = vec![viable];
-        match breadth {
-            Breadth::Plain => {
-                for test in self.tableau.tests(state) {
-                    for cube in self.cover(test)?.iter() {
-                        let alphabet = self.tableau.alphabet_mut();
-                        let cube = alphabet.of_cube(cube);
-                        classes.push(alphabet.and(viable, cube));
-                    }
-                }
-            }
-            Breadth::Every => {
-                let (formulas, obligations) =
-                    (self.tableau.formulas(), self.tableau.obligations(state));
-                let parts = formulas.subformulas(obligations.iter().copied());
-                let labels: IndexSet<_> =
-                    parts.iter().filter_map(|&p| formulas.node(p).label()).collect();
-                let alphabet = self.tableau.alphabet_mut();
-                for label in labels {
-                    let holding = alphabet.of_literal(Literal { label, holds: true });
-                    let split =
-                        |&class| [alphabet.minus(class, holding), alphabet.and(class, holding)];
-                    classes = classes.iter().flat_map(split).filter(|c| !c.is_empty()).collect();
-                    if classes.len() > MAX_LETTERS {
-                        return Err(OverBudget::Work);
-                    }
-                }
-            }
-        }
-        let (alphabet, scope, trusted) = (self.tableau.alphabet_mut(), self.scope, self.trusted);
-        let letters = classes.into_iter().filter_map(|class| {
-            let choices = [alphabet.and(class, scope), alphabet.and(class, trusted)];
-            choices.into_iter().find_map(|choice| alphabet.pick(choice))
-        });
-        Ok(letters.collect::<IndexSet<_, FxBuildHasher>>().into_iter().collect())
     }
 }

@@ -5,7 +5,10 @@
 
 mod exact;
 mod file;
+mod goals;
 mod graph;
+mod landing;
+mod letters;
 mod outline;
 mod search;
 mod task;
@@ -16,7 +19,8 @@ use crate::alphabet::{Cube, Letter};
 use crate::world::Maze;
 
 pub use file::{PlanError, Summary};
-pub use graph::{Move, MoveId, Settling, Subgoals};
+pub use graph::{Move, MoveId, Subgoals};
+pub use landing::Settling;
 pub(crate) use outline::any_of;
 pub use outline::{NoPlan, Outline};
 pub use task::{Clause, Plan, Solo, Task};
@@ -34,6 +38,11 @@ impl Goal {
     /// Whether `letter` is one to keep out of.
     pub fn forbids(&self, letter: &Letter) -> bool {
         self.avoid.iter().any(|cube| cube.contains(letter))
+    }
+
+    /// Whether `reach` needs no label to hold, so that there is nowhere in particular to go.
+    pub fn names_no_place(&self) -> bool {
+        self.reach.literals().iter().all(|literal| !literal.holds)
     }
 }
 
@@ -84,6 +93,37 @@ pub struct Route {
     pub cycle: Vec<MoveId>,
 }
 
+impl Route {
+    /// The move that comes first.
+    pub fn next(&self) -> MoveId {
+        *self.prefix.first().unwrap_or(&self.cycle[0])
+    }
+
+    /// Goes on to the move after that.
+    pub fn advance(&mut self) {
+        if self.prefix.is_empty() {
+            self.cycle.rotate_left(1);
+        } else {
+            self.prefix.remove(0);
+        }
+    }
+
+    /// Whether all that is left is to keep one goal true.
+    pub fn is_at_rest(&self) -> bool {
+        self.prefix.is_empty() && self.cycle.len() == 1
+    }
+
+    /// The prefix, and one lap.
+    pub fn moves(&self) -> impl Iterator<Item = MoveId> {
+        self.prefix.iter().chain(&self.cycle).copied()
+    }
+
+    /// The prefix, and lap after lap.
+    pub fn for_ever(&self) -> impl Iterator<Item = MoveId> {
+        self.prefix.iter().chain(self.cycle.iter().cycle()).copied()
+    }
+}
+
 /// What a route costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Price {
@@ -93,13 +133,13 @@ pub struct Price {
 }
 
 impl Price {
-    /// Whether a route at this price is to be preferred. Learned costs are not exact, so laps
-    /// within a few percent of each other count as equal.
+    /// Whether a route at this price is to be preferred.
     pub fn beats(self, other: Price) -> bool {
-        if self.lap.abs_diff(other.lap) > self.lap.max(other.lap) / 32 {
-            self.lap < other.lap
-        } else {
-            self.way_on < other.way_on
-        }
+        self.has_cheaper_laps(other) || !other.has_cheaper_laps(self) && self.way_on < other.way_on
+    }
+
+    /// Learned costs are not exact, so laps within a few percent of each other count as equal.
+    pub fn has_cheaper_laps(self, other: Price) -> bool {
+        self.lap < other.lap - other.lap / 32
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::graph::Breadth;
+use super::letters::Breadth;
 use super::{Costs, Goal, Move, MoveId, Route, StraightLines, Subgoals, UniformCosts};
 use crate::alphabet::{Cube, Guard, Letter, Literal};
 use crate::budget::OverBudget;
@@ -74,14 +74,14 @@ impl Subgoals {
             return Ok(Err(NoPlan::Unsatisfiable));
         }
         self.cliff = None;
-        for breadth in [Breadth::Plain, Breadth::Every] {
+        for breadth in Breadth::ALL {
             self.scope = self.trusted;
             for first in self.letters(start, breadth)? {
                 let mut states = Vec::new();
                 for step in self.tableau.step(start, &first)? {
                     states.extend(self.tableau.is_live(step.target)?.then_some(step.target));
                 }
-                if let Some(route) = self.route_by(breadth, &states, &first, &[], costs)? {
+                if let Some(route) = self.route_by(breadth, &states, &first, costs)? {
                     return Ok(Ok(Outline { first, route }));
                 }
                 self.afford(self.graph.edge_count())?;
@@ -112,13 +112,8 @@ impl Subgoals {
             return goal.words("reach", formulas);
         }
         // The inputs that matter are those that the move does not survive a change of.
-        let matters = |&&label: &&LabelId| {
-            let mut flipped = letter.clone();
-            if !flipped.insert(label) {
-                flipped.remove(label);
-            }
-            !self.tableau.alphabet().contains(*guard, &flipped)
-        };
+        let matters =
+            |&&label: &&LabelId| !self.tableau.alphabet().contains(*guard, &letter.flipped(label));
         let literal = |&label| Literal { label, holds: letter.contains(label) };
         let wanted = any_of(formulas, &[self.inputs.iter().filter(matters).map(literal).collect()]);
         match goal.reach.literals() {
@@ -138,11 +133,8 @@ impl Subgoals {
         let ending = match route.cycle[..] {
             [rest] if self.is_rest(rest) => match &*self.get(rest).goal {
                 goal if *goal == Goal::default() => String::new(),
-                Goal { reach, avoid }
-                    if reach.literals().iter().all(|literal| !literal.holds)
-                        && !avoid.is_empty() =>
-                {
-                    format!("keep out of {}", any_of(formulas, avoid))
+                goal if goal.names_no_place() && !goal.avoid.is_empty() => {
+                    format!("keep out of {}", any_of(formulas, &goal.avoid))
                 }
                 Goal { reach, .. } => {
                     format!("stay in {}", any_of(formulas, std::slice::from_ref(reach)))

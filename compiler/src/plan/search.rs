@@ -8,7 +8,7 @@ use std::sync::Arc;
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashMap;
 
-use super::graph::Breadth;
+use super::letters::Breadth;
 use super::{Costs, MoveId, Price, Route, Settling, Subgoals};
 use crate::alphabet::Letter;
 use crate::budget::OverBudget;
@@ -18,8 +18,13 @@ use crate::tableau::StateId;
 /// Costs are added up in millionths, so that equal routes tie exactly.
 const UNIT: f64 = 1e6;
 const DEAREST: f64 = 1e7;
-/// What waiting for the inputs costs: more than any way round it.
+/// What a leap, a goal out of reach, and waiting for the inputs add to the cost of a move. Each is
+/// more than any way round it.
+const LEAP: u64 = 1 << 44;
+const OUT_OF_REACH: u64 = 1 << 45;
 const WAITING: u64 = 1 << 48;
+/// The moves that may be made in a search for something that often is not there.
+const SHORT_SEARCH: usize = 5000;
 /// Examining a move costs a small share of what making it does.
 const EXAMINED_PER_MADE: usize = 16;
 
@@ -39,6 +44,12 @@ pub(super) struct Search<'a> {
     costs: &'a mut dyn Costs,
     letter: &'a Letter,
     known: FxHashMap<(Option<usize>, usize), Option<u64>>,
+    /// Whether a goal that is out of reach is only very dear.
+    is_hopeful: bool,
+    /// The move after which the search begins, if not where the robot is.
+    origin: Option<MoveId>,
+    /// The most moves that it may make, if fewer than the budget allows.
+    allowance: usize,
     examined: usize,
     /// The moves that the graph had when the search began.
     made_before: usize,
@@ -46,36 +57,57 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(graph: &'a mut Subgoals, letter: &'a Letter, costs: &'a mut dyn Costs) -> Self {
-        let made_before = graph.graph.edge_count();
-        let known = FxHashMap::default();
-        Search { graph, breadth: Breadth::Plain, costs, letter, known, examined: 0, made_before }
+        Search {
+            made_before: graph.graph.edge_count(),
+            graph,
+            breadth: Breadth::Plain,
+            costs,
+            letter,
+            known: FxHashMap::default(),
+            is_hopeful: false,
+            origin: None,
+            allowance: usize::MAX,
+            examined: 0,
+        }
     }
 
     pub fn moves(&mut self, node: NodeIndex) -> Result<Arc<[MoveId]>, OverBudget> {
         let moves = self.graph.moves(node, self.breadth)?;
         self.examined += moves.len();
         let made = self.graph.graph.edge_count() - self.made_before;
-        self.graph.afford(made + self.examined / EXAMINED_PER_MADE)?;
-        Ok(moves)
+        match made + self.examined / EXAMINED_PER_MADE {
+            spent if spent > self.allowance => Err(OverBudget::Work),
+            spent => self.graph.afford(spent).map(|()| moves),
+        }
     }
 
     /// The cost of the move `id`, made after the move `after` or from here. It is never 0, so that
-    /// of two routes that cost the same, the one with fewer moves wins.
+    /// of two routes that cost the same, the one with fewer moves and fewer steps to stay wins.
     pub fn cost(&mut self, after: Option<MoveId>, id: MoveId) -> Option<u64> {
-        let (after, next) = (after.map(|after| self.graph.get(after)), self.graph.get(id));
-        // What can be done before waiting is done first.
-        let waiting = WAITING * u64::from(next.needs_inputs) * (1 + u64::from(after.is_none()));
-        let travel = *self
-            .known
-            .entry((after.map(|after| after.reach_id), next.goal_id))
-            .or_insert_with(|| {
-                if after.is_none() && next.goal.reach.contains(self.letter) {
-                    return Some(1);
-                }
-                let cost = self.costs.cost(after.map(|after| &after.goal.reach), &next.goal)?;
-                cost.is_finite().then(|| 1 + (cost.clamp(0.0, DEAREST) * UNIT) as u64)
-            });
-        Some(travel? + waiting)
+        let after = after.or(self.origin).map(|after| self.graph.get(after));
+        let next = self.graph.get(id);
+        let is_there =
+            || next.goal.reach.contains(after.map_or(self.letter, |after| &after.letter));
+        let key = (after.map(|after| after.reach_id), next.goal_id);
+        let travel = *self.known.entry(key).or_insert_with(|| {
+            if after.is_none() && is_there() {
+                return Some(1);
+            }
+            let cost = self.costs.cost(after.map(|after| &after.goal.reach), &next.goal)?;
+            cost.is_finite().then(|| 1 + (cost.clamp(0.0, DEAREST) * UNIT) as u64)
+        });
+        let mut obstacles = WAITING * u64::from(next.needs_inputs);
+        if travel.is_none() {
+            obstacles += self.is_hopeful.then_some(OUT_OF_REACH)?;
+        }
+        let leap = LEAP * u64::from(next.is_leap && !is_there());
+        // What can be done before an obstacle is done first.
+        Some(
+            travel.unwrap_or(0)
+                + next.settling.steps as u64
+                + leap
+                + obstacles * (1 + u64::from(after.is_none())),
+        )
     }
 
     /// The cost of `moves` in order.
@@ -100,12 +132,12 @@ impl<'a> Search<'a> {
 
     /// What is still owed after the move `id`.
     pub fn owed_after(&self, owed: &Owed, id: MoveId) -> Arc<[FormulaId]> {
-        let postponed = &self.graph.get(id).postponed;
-        let still = |eventuality: &FormulaId| postponed.binary_search(eventuality).is_ok();
+        let made = self.graph.get(id);
+        let still = |eventuality: &FormulaId| !made.pays(eventuality);
         match owed {
             Some(owed) if owed.iter().all(still) => owed.clone(),
             Some(owed) => owed.iter().copied().filter(still).collect(),
-            None => postponed.clone(),
+            None => made.postponed.clone(),
         }
     }
 
@@ -160,7 +192,10 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    fn route(&mut self, entries: &[(NodeIndex, Settling)]) -> Result<Option<Route>, OverBudget> {
+    fn any_route(
+        &mut self,
+        entries: &[(NodeIndex, Settling)],
+    ) -> Result<Option<Route>, OverBudget> {
         match self.exact_route(entries) {
             Err(OverBudget::Work) => {
                 self.examined = 0;
@@ -170,31 +205,64 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// A route that first sees to one of `owed`, if that needs no waiting.
-    fn route_after_paying(
+    /// The best route that is within reach, or else the one that is least out of reach.
+    ///
+    /// To show that no route avoids a goal can take every state of a wide task. So the search is
+    /// first made with such goals merely dear, and only briefly without them.
+    fn route(&mut self, entries: &[(NodeIndex, Settling)]) -> Result<Option<Route>, OverBudget> {
+        self.is_hopeful = true;
+        let hoped = self.any_route(entries);
+        self.is_hopeful = false;
+        let Some(hoped) = hoped? else { return Ok(None) };
+        if self.price(&hoped).is_some() {
+            return Ok(Some(hoped));
+        }
+        Ok(self.briefly(|search| search.any_route(entries))?.or(Some(hoped)))
+    }
+
+    /// What `find` finds on a small allowance of its own.
+    fn briefly<T>(
+        &mut self,
+        find: impl FnOnce(&mut Self) -> Result<Option<T>, OverBudget>,
+    ) -> Result<Option<T>, OverBudget> {
+        (self.made_before, self.examined) = (self.graph.graph.edge_count(), 0);
+        self.allowance = SHORT_SEARCH;
+        let found = find(self);
+        self.allowance = usize::MAX;
+        self.graph.unless_too_large(found)
+    }
+
+    fn route_paying(
         &mut self,
         entries: &[(NodeIndex, Settling)],
-        owed: &[FormulaId],
+        debts: &[FormulaId],
     ) -> Result<Option<Route>, OverBudget> {
-        if owed.is_empty() {
-            return Ok(None);
-        }
         let starts: Vec<_> =
             entries.iter().map(|&(node, _)| (Place { node, after: None }, ())).collect();
-        let Some((start, mut prefix)) = self.cheapest(
-            &starts,
-            |search, (), id| (!search.graph.get(id).needs_inputs).then_some(()),
-            |search, (), id| owed.iter().any(|debt| !search.graph.get(id).postponed.contains(debt)),
-        )?
-        else {
-            return Ok(None);
+        let pays = |search: &Self, (): &(), id| search.graph.get(id).pays_any(debts);
+        let is_ready = |search: &Self, id| !search.graph.get(id).needs_inputs;
+        // A way round that passes the robot's own place could look cheaper than going straight.
+        let straight = |search: &Self, (): &(), id| {
+            (is_ready(search, id) && pays(search, &(), id)).then_some(())
         };
-        let paid = (self.graph.ends(prefix[prefix.len() - 1]).1, entries[start].1);
-        Ok(self.route(&[paid])?.map(|mut route| {
+        let found = self.briefly(|search| match search.cheapest(&starts, straight, pays)? {
+            None => {
+                search.cheapest(&starts, |search, (), id| is_ready(search, id).then_some(()), pays)
+            }
+            found => Ok(found),
+        })?;
+        let Some((start, mut prefix)) = found else { return Ok(None) };
+        let payment = *self.origin.insert(prefix[prefix.len() - 1]);
+        let paid = [(self.graph.ends(payment).1, entries[start].1.clone())];
+        let onward = Breadth::ALL.into_iter().find_map(|breadth| {
+            self.breadth = breadth;
+            self.route(&paid).transpose()
+        });
+        Ok(onward.transpose()?.map(|mut route| {
             if route.prefix.is_empty()
-                && let Some(last) = route.cycle.iter().position(|id| Some(id) == prefix.last())
+                && let Some(position) = route.cycle.iter().position(|&id| id == payment)
             {
-                route.cycle.rotate_left(last);
+                route.cycle.rotate_left(position);
                 prefix.pop();
             }
             prefix.append(&mut route.prefix);
@@ -204,20 +272,33 @@ impl<'a> Search<'a> {
 }
 
 impl Subgoals {
-    /// The best route for a run that has just read `letter`, and can be in any of `states`. If
-    /// anything is `owed`, the route begins with some of that, so that choosing again and again
-    /// starves no goal.
+    /// The best route for a run that has just read `letter`, and can be in any of `states`. A part
+    /// of it is out of reach only if that is so of every route. There is none, too, if finding one
+    /// would pass the budget.
     pub fn route(
         &mut self,
         states: &[StateId],
         letter: &Letter,
-        owed: &[FormulaId],
         costs: &mut dyn Costs,
     ) -> Result<Option<Route>, OverBudget> {
-        match self.route_by(Breadth::Plain, states, letter, owed, costs)? {
-            Some(route) => Ok(Some(route)),
-            None => self.route_by(Breadth::Every, states, letter, owed, costs),
-        }
+        let find = |breadth| self.route_by(breadth, states, letter, costs).transpose();
+        let found = Breadth::ALL.into_iter().find_map(find).transpose();
+        self.unless_too_large(found)
+    }
+
+    /// The same, among the routes that first meet one of `debts` without waiting.
+    pub fn route_paying(
+        &mut self,
+        states: &[StateId],
+        letter: &Letter,
+        debts: &[FormulaId],
+        costs: &mut dyn Costs,
+    ) -> Result<Option<Route>, OverBudget> {
+        self.scope = self.scope_of(letter);
+        let mut entries = self.entries(states, letter, Breadth::Plain)?;
+        entries.sort_by_key(|(_, settling)| settling.steps);
+        let found = Search::new(self, letter, costs).route_paying(&entries, debts);
+        self.unless_too_large(found)
     }
 
     pub(super) fn route_by(
@@ -225,19 +306,19 @@ impl Subgoals {
         breadth: Breadth,
         states: &[StateId],
         letter: &Letter,
-        owed: &[FormulaId],
         costs: &mut dyn Costs,
     ) -> Result<Option<Route>, OverBudget> {
         self.scope = self.scope_of(letter);
-        let mut entries = Vec::new();
-        for &state in states {
-            entries.extend(self.entries(state, letter)?);
-        }
-        let mut search = Search { breadth, ..Search::new(self, letter, costs) };
-        match search.route_after_paying(&entries, owed)? {
-            Some(route) => Ok(Some(route)),
-            None => search.route(&entries),
-        }
+        let entries = self.entries(states, letter, breadth)?;
+        Search { breadth, ..Search::new(self, letter, costs) }.route(&entries)
+    }
+
+    /// Takes a search that ran out of its budget to have found nothing, if the graph is unharmed.
+    fn unless_too_large<T>(
+        &self,
+        found: Result<Option<T>, OverBudget>,
+    ) -> Result<Option<T>, OverBudget> {
+        found.or_else(|_| self.tableau.alphabet().check().map(|()| None))
     }
 
     /// What `route` costs a robot at `letter`, unless a part of it is out of reach.

@@ -1,6 +1,7 @@
 //! Specs apart from their source: what the supervisor and the runtime are given.
 
 use super::Subgoals;
+use super::graph::invariants;
 use crate::alphabet::{Letter, Rules};
 use crate::budget::Budget;
 use crate::formula::{FormulaId, Formulas, LabelId};
@@ -103,10 +104,10 @@ impl From<&Program> for Plan {
 pub struct Solo<'a> {
     /// The task, with the ids of this store.
     pub task: Task,
-    /// The plan's assumptions, likewise.
-    pub assumptions: Vec<Clause>,
     /// The labels that make a difference to it. Its automata read letters of these alone.
     pub labels: Letter,
+    /// The assumptions that a plan can rely on.
+    assumptions: Vec<FormulaId>,
     formulas: Formulas,
     plan: &'a Plan,
 }
@@ -114,13 +115,10 @@ pub struct Solo<'a> {
 impl Plan {
     /// One of the plan's tasks by itself.
     pub fn solo(&self, task: &Task) -> Solo<'_> {
-        let (mut task, mut assumptions) = (task.clone(), self.assumptions.clone());
-        let clauses = task.clauses.iter_mut().chain(&mut assumptions);
-        let mut ids: Vec<_> = clauses.map(|clause| &mut clause.formula).collect();
-        ids.push(&mut task.formula);
-        let (mut formulas, copies) =
-            self.formulas.excerpt(&Vec::from_iter(ids.iter().map(|id| **id)));
-        ids.into_iter().zip(copies).for_each(|(id, copy)| *id = copy);
+        let is_of_use =
+            |clause: &&Clause| !invariants(&self.formulas, &[clause.formula]).is_empty();
+        let mut assumptions: Vec<_> = self.assumptions.iter().filter(is_of_use).cloned().collect();
+        let (mut formulas, task) = self.excerpt(task, &mut assumptions);
 
         // Through the rules, an input that the task does not name can still shut the robot out.
         let is_input = |label: &&LabelId| self.inputs.binary_search(label).is_ok();
@@ -130,13 +128,43 @@ impl Plan {
         for &input in mixed.flatten().chain(across.flat_map(|(a, b)| [a, b])).filter(is_input) {
             formulas.atom(input);
         }
-        let labels = formulas.labels_by_use().into_iter().collect();
-        Solo { task, assumptions, labels, formulas, plan: self }
+        Solo {
+            task,
+            labels: formulas.labels_by_use().into_iter().collect(),
+            assumptions: assumptions.iter().map(|clause| clause.formula).collect(),
+            formulas,
+            plan: self,
+        }
+    }
+
+    /// A plan with just one of these tasks.
+    pub fn only(&self, task: &Task) -> Plan {
+        let mut assumptions = self.assumptions.clone();
+        let (formulas, task) = self.excerpt(task, &mut assumptions);
+        Plan {
+            formulas,
+            rules: self.rules.clone(),
+            world: self.world.clone(),
+            inputs: self.inputs.clone(),
+            comparisons: self.comparisons.clone(),
+            assumptions,
+            tasks: vec![task],
+        }
+    }
+
+    /// A store with just `task` and `others`, and both with its ids.
+    fn excerpt(&self, task: &Task, others: &mut [Clause]) -> (Formulas, Task) {
+        let mut task = task.clone();
+        let clauses = task.clauses.iter_mut().chain(others).map(|clause| &mut clause.formula);
+        let ids: Vec<_> = clauses.chain([&mut task.formula]).collect();
+        let (formulas, copies) = self.formulas.excerpt(&Vec::from_iter(ids.iter().map(|id| **id)));
+        ids.into_iter().zip(copies).for_each(|(id, copy)| *id = copy);
+        (formulas, task)
     }
 }
 
 impl Solo<'_> {
-    /// An automaton for the task, its clauses and the assumptions.
+    /// An automaton for the task and its clauses.
     pub fn tableau(&self) -> Tableau {
         Tableau::new(self.formulas.clone(), &self.plan.rules, Budget::default())
     }
@@ -148,22 +176,7 @@ impl Solo<'_> {
 
     /// The task's graph of subgoals.
     pub fn subgoals(&self) -> Subgoals {
-        let assumptions: Vec<_> = self.assumptions.iter().map(|clause| clause.formula).collect();
         let inputs = self.plan.inputs.iter().copied().filter(|&input| self.labels.contains(input));
-        Subgoals::new(self.tableau(), &Vec::from_iter(inputs), &assumptions)
-    }
-
-    /// A plan that has only this task.
-    pub fn into_plan(self) -> Plan {
-        let Plan { rules, world, inputs, comparisons, .. } = self.plan;
-        Plan {
-            formulas: self.formulas,
-            rules: rules.clone(),
-            world: world.clone(),
-            inputs: inputs.clone(),
-            comparisons: comparisons.clone(),
-            assumptions: self.assumptions,
-            tasks: vec![self.task],
-        }
+        Subgoals::new(self.tableau(), &Vec::from_iter(inputs), &self.assumptions)
     }
 }

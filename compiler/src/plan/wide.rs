@@ -24,11 +24,11 @@ impl Search<'_> {
         entries: &[(NodeIndex, Settling)],
     ) -> Result<Option<Route>, OverBudget> {
         let (mut routes, mut hopeless) = (Vec::new(), FxHashSet::default());
-        for &(node, settling) in entries {
+        for (node, settling) in entries {
             if routes.len() < MAX_ENTRIES
-                && let Some((prefix, cycle)) = self.greedy(node, &mut hopeless)?
+                && let Some((prefix, cycle)) = self.greedy(*node, &mut hopeless)?
             {
-                let mut route = Route { settling, prefix, cycle };
+                let mut route = Route { settling: settling.clone(), prefix, cycle };
                 self.improve(&mut route)?;
                 routes.push(route);
             }
@@ -66,7 +66,9 @@ impl Search<'_> {
                 let found = self.cheapest(
                     &[(place, ())],
                     |search, (), id| (!hopeless.contains(&search.graph.ends(id).1)).then_some(()),
-                    |search, (), id| Some(search.owed_after(&owed, id)) != owed,
+                    |search, (), id| {
+                        owed.as_ref().is_none_or(|owed| search.graph.get(id).pays_any(owed))
+                    },
                 )?;
                 let Some((_, path)) = found else {
                     hopeless.insert(place.node);

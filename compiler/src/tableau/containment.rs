@@ -37,6 +37,17 @@ impl Tableau {
         is_within(&self.unfolding, &self.states[state.index()].set, &other)
     }
 
+    /// The `F`, `U` and `M` formulas among a state's obligations and those that they bring up.
+    pub fn eventualities(&self, state: StateId) -> Vec<FormulaId> {
+        let closed = closure(&self.unfolding, &self.states[state.index()].set);
+        let mut formulas = self.unfolding.obligations.formulas(&closed);
+        formulas.retain(|&id| {
+            let node = self.formulas().node(id);
+            matches!(node, Node::Eventually(_) | Node::Until(..) | Node::StrongRelease(..))
+        });
+        formulas
+    }
+
     /// The letters on which a state has any edge.
     pub fn viable(&mut self, state: StateId) -> Guard {
         self.guard_where(state, &|_, _| true)

@@ -22,7 +22,14 @@ fn a_state_is_live_if_a_run_satisfies_it_and_then_has_a_witness() {
             if tableau.is_live(state).unwrap() {
                 let run = tableau.lasso(state).unwrap().unwrap();
                 assert!(case.formulas.holds_on(formula, &run), "{text} fails on {run:?}");
-                assert!(run.prefix.iter().chain(&run.cycle).all(|l| case.rules.check(l).is_ok()));
+                // A letter says nothing of the labels that no formula has.
+                let used = tableau.alphabet().labels();
+                for mut letter in run.prefix.into_iter().chain(run.cycle) {
+                    let given = letter.clone();
+                    case.rules.fill_in(&mut letter);
+                    assert_eq!(case.rules.complete(&mut letter, &used), Ok(()));
+                    assert_eq!(letter.only(&used.iter().copied().collect()), given);
+                }
             } else {
                 assert_eq!(tableau.lasso(state), Ok(None));
                 for run in (0..20).map(|_| case.lasso()).collect::<Vec<_>>() {

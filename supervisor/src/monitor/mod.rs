@@ -9,7 +9,7 @@ use std::fmt;
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::budget::OverBudget;
 use ltlc_compiler::diagnostic::abridge;
-use ltlc_compiler::plan::{Plan, Task};
+use ltlc_compiler::plan::{Clause, Plan, Task};
 use serde::Serialize;
 
 use crate::log::Time;
@@ -108,8 +108,9 @@ impl Monitor {
         let (task, mut follower) = (&solo.task, Follower::new(&solo, options.finite));
         let accounts =
             task.clauses.iter().map(|clause| Account::new(clause, &mut follower, options.all));
-        let assumptions = solo.assumptions.iter().map(|assumption| {
-            Ok((assumption.text.clone(), Judge::new(solo.tableau(), assumption.formula)?))
+        let assumptions = plan.assumptions.iter().map(|Clause { text, formula }| {
+            let promise = Task { name: text.clone(), formula: *formula, clauses: Vec::new() };
+            Ok((text.clone(), Judge::new(&plan.solo(&promise))?))
         });
         Ok(Monitor {
             options,
@@ -136,7 +137,6 @@ impl Monitor {
 
     /// Reads the next step. Its letter must obey the rules, with its implied labels filled in.
     pub fn observe(&mut self, letter: &Letter, time: Option<Time>) -> Result<Verdict, OverBudget> {
-        let letter = &letter.only(&self.labels);
         let now = *self.last.insert(Moment { step: self.report.steps, time });
         self.report.steps += 1;
         for index in (0..self.assumptions.len()).rev() {
@@ -151,6 +151,7 @@ impl Monitor {
                 });
             }
         }
+        let letter = &letter.only(&self.labels);
         if self.verdict() == Verdict::Open || self.options.all {
             for account in &mut self.accounts {
                 account.observe(&mut self.follower, letter, now)?;

@@ -90,6 +90,9 @@ fn a_satisfiable_spec_that_counts_no_steps_has_a_plan() {
         let source = random_source(&["F", "G", "G F", "F G", "!"], &mut rng);
         let plan = plan(&source);
         let refusal = Supervisor::new(&plan, &plan.tasks[0]).err();
-        assert!(matches!(refusal, None | Some(Refusal::NoPlan(NoPlan::Unsatisfiable))), "{source}");
+        assert!(
+            matches!(refusal, None | Some(Refusal::NoPlan(_, NoPlan::Unsatisfiable))),
+            "{source}"
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! Which route is taken, by a robot that jumps between places on a plane.
 
-use ltlc_compiler::alphabet::Cube;
+use ltlc_compiler::alphabet::{Cube, Letter};
 use ltlc_compiler::plan::{Costs, Goal};
 use ltlc_supervisor::{Mode, Supervisor, Verdict};
 use rand::rngs::SmallRng;
@@ -107,6 +107,16 @@ fn subgoals_say_what_to_avoid_and_when_to_hold() {
         assert_eq!(run.after(steps), expected, "{formula}");
     }
     assert_eq!(Run::new("F (a & X b)").after("-"), "Reach a & b");
+}
+
+#[test]
+fn a_route_does_not_count_on_leaping_between_places() {
+    let places = "atom a, b, c; exclusive a, b, c;";
+    let mut run = Run::new(&format!("{places} spec task = patrol(a, b) & G (!a & !b -> F c);"));
+    for steps in ["a", "-", "b", "-", "c", "-", "a"] {
+        run.feed(steps);
+        assert!(!run.supervisor.subgoal().goal.forbids(&Letter::new()), "{}", run.after(""));
+    }
 }
 
 #[test]

@@ -1,0 +1,256 @@
+//! Chooses a route in mid-run: the cheapest that goes on with what was begun, and starves no goal.
+
+use ltlc_compiler::alphabet::{Cube, Letter};
+use ltlc_compiler::budget::OverBudget;
+use ltlc_compiler::formula::FormulaId;
+use ltlc_compiler::plan::{Costs, Goal, Move, Route, Subgoals};
+use ltlc_compiler::tableau::StateId;
+
+use super::ledger::reckon;
+use super::{Laps, Steering};
+
+/// Why a route is chosen.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Occasion {
+    /// Nothing has been done yet, so nothing has waited longer than anything else.
+    Start,
+    /// The inputs have changed. They may do so at every step, so the goal in hand keeps its turn.
+    Inputs,
+    /// The run has left its route, or the costs have changed.
+    Upset,
+}
+
+impl Steering {
+    pub(super) fn choose(
+        &mut self,
+        occasion: Occasion,
+        letter: &Letter,
+        costs: &mut dyn Costs,
+    ) -> Result<(), OverBudget> {
+        if occasion == Occasion::Upset {
+            self.ledger.pursued.clear();
+        }
+        let mut costs = Familiar::new(&self.graph, self.route.as_ref(), costs);
+        let may_start_over = occasion == Occasion::Upset && !self.laps.have_begun();
+        let new = match self.best_route(may_start_over, letter, &mut costs)? {
+            Some(best) if occasion != Occasion::Start => Some(self.fair(best, letter, &mut costs)?),
+            best => best,
+        };
+        self.commit(new, letter);
+        Ok(())
+    }
+
+    /// Swaps the route for a cheaper one. Only a robot that has just met a subgoal is given one
+    /// with as many left, so that no sequence of labels can keep it from finishing.
+    pub(super) fn look_again(
+        &mut self,
+        letter: &Letter,
+        has_moved: bool,
+        costs: &mut dyn Costs,
+    ) -> Result<(), OverBudget> {
+        let Some(old) = self.route.clone().filter(|old| !old.is_at_rest()) else { return Ok(()) };
+        let new = if self.graph.inputs.is_empty() {
+            self.route_from(self.frontier.states().to_vec(), letter, costs)?
+        } else {
+            let best = self.best_route(false, letter, costs)?;
+            best.map(|best| self.fair(best, letter, costs)).transpose()?
+        };
+        let Some(new) = new else { return Ok(()) };
+        let is_shorter = new.prefix.len() < old.prefix.len() + usize::from(has_moved);
+        let is_cheaper = match [&new, &old].map(|route| self.graph.price(route, letter, costs)) {
+            [Some(new), Some(old)] => is_shorter && new.beats(old),
+            [new, _] => new.is_some(),
+        };
+        if is_cheaper {
+            self.commit(Some(new), letter);
+        }
+        Ok(())
+    }
+
+    /// If the robot is about to wait, has it first pay any debt that needs no waiting. The goals of
+    /// a patrol are always owed again, so each is met only once before the wait.
+    pub(super) fn work_before_waiting(
+        &mut self,
+        letter: &Letter,
+        costs: &mut dyn Costs,
+    ) -> Result<(), OverBudget> {
+        let is_waiting = |route: &&Route| self.graph.get(route.next()).needs_inputs;
+        let (Some(route), &[state]) =
+            (self.route.as_ref().filter(is_waiting), self.ledger.states())
+        else {
+            return Ok(());
+        };
+        let mut debts = reckon(&mut self.graph.tableau, &[state], letter)?.due;
+        let named = self.graph.tableau.obligations(state);
+        debts.retain(|debt| named.contains(debt) || !self.ledger.is_lately_paid(debt));
+        if let Some(busy) = self.paying(&route.clone(), &[state], debts, letter, costs)? {
+            self.commit(Some(busy), letter);
+        }
+        Ok(())
+    }
+
+    /// The count of laps goes on if `new` has the very goals that the old route had left.
+    fn commit(&mut self, new: Option<Route>, letter: &Letter) {
+        let old = std::mem::replace(&mut self.route, new);
+        let Some(new) = &mut self.route else {
+            self.laps = Laps::default();
+            return;
+        };
+        self.ledger.commit(&self.graph.tableau, new.settling.state());
+        // A goal that the prefix ends in need not be met again at once.
+        if let Some(&last) = new.prefix.last().filter(|_| self.laps.have_begun())
+            && self.graph.is_loop(new.cycle[0])
+            && self.graph.get(new.cycle[0]).goal.reach == self.graph.get(last).goal.reach
+        {
+            new.cycle.rotate_left(1);
+        }
+        if !self.laps.have_begun() || !old.is_some_and(|old| are_alike(&self.graph, &old, new)) {
+            self.laps.join(new, &self.graph, letter);
+        }
+    }
+
+    /// The cheapest route that keeps to what the run is committed to, unless another way of
+    /// satisfying the spec is plainly better. A shorter way onto an equal cycle counts only if the
+    /// run `may_start_over`, since dropping a half-done errand often looks like one.
+    fn best_route(
+        &mut self,
+        may_start_over: bool,
+        letter: &Letter,
+        costs: &mut dyn Costs,
+    ) -> Result<Option<Route>, OverBudget> {
+        let (committed, mut others) =
+            (self.ledger.states().to_vec(), self.frontier.states().to_vec());
+        others.retain(|state| !committed.contains(state));
+        let routes =
+            (self.route_from(committed, letter, costs)?, self.route_from(others, letter, costs)?);
+        let (Some(own), Some(other)) = routes else { return Ok(routes.0.or(routes.1)) };
+        let is_better = match [&other, &own].map(|route| self.graph.price(route, letter, costs)) {
+            _ if self.is_bet(&other) && !self.graph.waits(&own) => false,
+            [Some(new), Some(old)] if may_start_over || self.ends_for_good(&other) => {
+                new.beats(old)
+            }
+            [Some(new), Some(old)] => {
+                new.has_cheaper_laps(old) || self.graph.waits(&own) && !self.graph.waits(&other)
+            }
+            [new, _] => new.is_some(),
+        };
+        Ok(Some(if is_better { other } else { own }))
+    }
+
+    /// Whether `route` comes to a rest after which nothing can give the robot more to do.
+    fn ends_for_good(&mut self, route: &Route) -> bool {
+        let &Move { source, guard, .. } = self.graph.get(route.cycle[0]);
+        route.cycle.len() == 1 && guard == self.graph.tableau.viable(source)
+    }
+
+    /// Whether `route` counts on some input to stay as it is for ever, as one for `F G !order` does.
+    fn is_bet(&mut self, route: &Route) -> bool {
+        let Move { source, letter, .. } = self.graph.get(route.cycle[0]).clone();
+        let viable = self.graph.tableau.viable(source);
+        self.graph.inputs.iter().any(|&input| !self.contains(viable, &letter.flipped(input)))
+    }
+
+    /// The best route from any of `states`; but not a bet, if another state offers a sure one.
+    fn route_from(
+        &mut self,
+        mut states: Vec<StateId>,
+        letter: &Letter,
+        costs: &mut dyn Costs,
+    ) -> Result<Option<Route>, OverBudget> {
+        let mut bet = None;
+        while let Some(route) = self.graph.route(&states, letter, costs)? {
+            // With inputs, what is out of reach now may not stay so, and a robot behind a shut door
+            // still does what else it can.
+            if self.graph.inputs.is_empty() {
+                return Ok(self.graph.price(&route, letter, costs).and(Some(route)));
+            }
+            if !self.is_bet(&route) && (bet.is_none() || !self.graph.waits(&route)) {
+                return Ok(Some(route));
+            }
+            states.retain(|&state| state != route.settling.state());
+            bet.get_or_insert(route);
+        }
+        Ok(bet)
+    }
+
+    /// `best`, or a route that first pays a debt which has waited longer than its first goal.
+    fn fair(
+        &mut self,
+        best: Route,
+        letter: &Letter,
+        costs: &mut dyn Costs,
+    ) -> Result<Route, OverBudget> {
+        let state = best.settling.state();
+        // The step just read may have left open whether an errand has begun.
+        let committed = self.ledger.states();
+        let states = if committed.contains(&state) { committed.to_vec() } else { vec![state] };
+        let debts = reckon(&mut self.graph.tableau, &states, letter)?.due;
+        Ok(self.paying(&best, &states, debts, letter, costs)?.unwrap_or(best))
+    }
+
+    /// A route from `states`, no more blocked than `usual`, that begins with the first of `debts`
+    /// that can be paid now.
+    fn paying(
+        &mut self,
+        usual: &Route,
+        states: &[StateId],
+        debts: Vec<FormulaId>,
+        letter: &Letter,
+        costs: &mut dyn Costs,
+    ) -> Result<Option<Route>, OverBudget> {
+        let obstacles = |graph: &mut Subgoals, route: &Route, costs: &mut dyn Costs| {
+            (graph.price(route, letter, costs).is_none(), graph.waits(route))
+        };
+        for mut turn in self.ledger.turns(debts) {
+            let first = self.graph.get(usual.next());
+            let is_prompt = usual.settling.steps == 0 && first.is_open(letter, costs);
+            let route = if is_prompt && first.pays_any(&turn) {
+                usual.clone()
+            } else if let Some(route) = self.graph.route_paying(states, letter, &turn, costs)?
+                && obstacles(&mut self.graph, &route, costs)
+                    <= obstacles(&mut self.graph, usual, costs)
+            {
+                route
+            } else {
+                continue;
+            };
+
+            let payment =
+                route.moves().map(|id| self.graph.get(id)).find(|step| step.pays_any(&turn));
+            turn.retain(|debt| payment.is_some_and(|payment| payment.pays(debt)));
+            self.ledger.pursued = turn;
+            return Ok(Some(route));
+        }
+        Ok(None)
+    }
+}
+
+/// Whether two routes lead through the same goals in the same order, in laps of one length.
+fn are_alike(graph: &Subgoals, a: &Route, b: &Route) -> bool {
+    let length = a.prefix.len().max(b.prefix.len()) + a.cycle.len();
+    let goals = |route| Route::for_ever(route).take(length).map(|id| &graph.get(id).goal.reach);
+    a.cycle.len() == b.cycle.len() && goals(a).eq(goals(b))
+}
+
+/// Costs that favour the legs of the old cycle a little, so that a tie keeps a patrol in its order.
+struct Familiar<'a> {
+    legs: Vec<(Cube, Cube)>,
+    costs: &'a mut dyn Costs,
+}
+
+impl<'a> Familiar<'a> {
+    const SHARE: f64 = 0.97;
+
+    fn new(graph: &Subgoals, old: Option<&Route>, costs: &'a mut dyn Costs) -> Self {
+        let cycle = old.map_or(&[][..], |old| &old.cycle);
+        let goals = || cycle.iter().map(|&id| graph.get(id).goal.reach.clone());
+        Familiar { legs: goals().zip(goals().cycle().skip(1)).collect(), costs }
+    }
+}
+
+impl Costs for Familiar<'_> {
+    fn cost(&mut self, after: Option<&Cube>, goal: &Goal) -> Option<f64> {
+        let is_old = self.legs.iter().any(|(from, to)| Some(from) == after && *to == goal.reach);
+        Some(self.costs.cost(after, goal)? * if is_old { Self::SHARE } else { 1.0 })
+    }
+}

@@ -1,0 +1,140 @@
+//! What the committed run owes, and in which order, so that no goal starves however often the route
+//! is chosen again.
+//!
+//! The debt that was paid longest ago comes first. Each one that is paid goes to the back, and
+//! there are finitely many, so every debt that can be paid has its turn.
+
+use std::collections::BTreeSet;
+
+use ltlc_compiler::alphabet::Letter;
+use ltlc_compiler::budget::OverBudget;
+use ltlc_compiler::formula::FormulaId;
+use ltlc_compiler::plan::Move;
+use ltlc_compiler::tableau::{StateId, Tableau};
+use rustc_hash::FxHashMap;
+
+use crate::frontier::after;
+use crate::memo::{Memo, Shared};
+
+/// Where the committed run is after a step.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Position {
+    /// Unlike the frontier's, these remember an errand that is half done.
+    states: Vec<StateId>,
+    /// The eventualities that the step has met.
+    paid: Vec<FormulaId>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Ledger {
+    memo: Memo<Position>,
+    position: Shared<Position>,
+    /// The number of the step at which each eventuality was last met, from 1.
+    paid_at: FxHashMap<FormulaId, u64>,
+    inputs_changed_at: u64,
+    step: u64,
+    /// The debts whose turn it is, until one of them is paid.
+    pub pursued: Vec<FormulaId>,
+}
+
+impl Ledger {
+    pub fn new(start: StateId) -> Ledger {
+        let mut memo = Memo::default();
+        Ledger {
+            position: memo.share(Position { states: vec![start], paid: Vec::new() }),
+            memo,
+            paid_at: FxHashMap::default(),
+            inputs_changed_at: 0,
+            step: 0,
+            pursued: Vec::new(),
+        }
+    }
+
+    /// The states that the committed run can be in; none if it has died.
+    pub fn states(&self) -> &[StateId] {
+        &self.position.states
+    }
+
+    /// Commits the run to `state`, which pays whatever that does not owe.
+    pub fn commit(&mut self, tableau: &Tableau, state: StateId) {
+        if self.states() != [state] {
+            let position = self.memo.share(Position { states: vec![state], paid: Vec::new() });
+            let before = std::mem::replace(&mut self.position, position);
+            let owed = tableau.eventualities(state);
+            let open = before.states.iter().flat_map(|&old| tableau.eventualities(old));
+            self.pay(open.filter(|debt| !owed.contains(debt)));
+        }
+    }
+
+    /// Reads a letter.
+    pub fn advance(
+        &mut self,
+        tableau: &mut Tableau,
+        letter: &Letter,
+        inputs_changed: bool,
+    ) -> Result<(), OverBudget> {
+        self.step += 1;
+        if inputs_changed {
+            self.inputs_changed_at = self.step;
+        }
+        let step = |Position { states, .. }: &Position| {
+            let Reckoning { paid, .. } = reckon(tableau, states, letter)?;
+            Ok(Position { states: after(tableau, states, letter)?, paid })
+        };
+        if self.memo.advance(&mut self.position, letter, step)? || inputs_changed {
+            self.pay(self.position.clone().paid.iter().copied());
+        }
+        Ok(())
+    }
+
+    /// Notes that the letter just read has made a move of the route, and led to `state`.
+    pub fn make(&mut self, tableau: &Tableau, made: &Move, state: StateId) {
+        let open = tableau.eventualities(made.source);
+        self.pay(open.into_iter().filter(|debt| made.pays(debt)));
+        self.commit(tableau, state);
+    }
+
+    fn pay(&mut self, debts: impl Iterator<Item = FormulaId>) {
+        for debt in debts {
+            self.paid_at.insert(debt, self.step);
+            if self.pursued.contains(&debt) {
+                self.pursued.clear();
+            }
+        }
+    }
+
+    /// `debts` in the order of their turns. Those that have waited equally long share a turn.
+    pub fn turns(&self, mut debts: Vec<FormulaId>) -> Vec<Vec<FormulaId>> {
+        let rank = |debt: &FormulaId| (!self.pursued.contains(debt), self.paid_at.get(debt));
+        debts.sort_by_key(rank);
+        debts.chunk_by(|a, b| rank(a) == rank(b)).map(<[_]>::to_vec).collect()
+    }
+
+    /// Whether `debt` has been paid with the inputs as they are now.
+    pub fn is_lately_paid(&self, debt: &FormulaId) -> bool {
+        self.paid_at.get(debt).is_some_and(|&step| step >= self.inputs_changed_at)
+    }
+}
+
+/// What reading a letter does for the eventualities of some states.
+pub(super) struct Reckoning {
+    /// Those that it meets, whichever way the run goes.
+    paid: Vec<FormulaId>,
+    /// Those that it may leave for later.
+    pub due: Vec<FormulaId>,
+}
+
+pub(super) fn reckon(
+    tableau: &mut Tableau,
+    states: &[StateId],
+    letter: &Letter,
+) -> Result<Reckoning, OverBudget> {
+    let (mut steps, mut open) = (Vec::new(), BTreeSet::new());
+    for &state in states {
+        steps.extend(tableau.step(state, letter)?);
+        open.extend(tableau.eventualities(state));
+    }
+    let is_due = |debt: &FormulaId| steps.iter().any(|step| step.postponed.contains(debt));
+    let (due, paid) = open.into_iter().partition(is_due);
+    Ok(Reckoning { paid, due })
+}

@@ -1,0 +1,169 @@
+//! What the robot is told: the route's next move, in the terms of the present step.
+
+use std::sync::Arc;
+
+use ltlc_compiler::alphabet::{Cube, Guard, Letter};
+use ltlc_compiler::budget::OverBudget;
+use ltlc_compiler::plan::{Costs, Goal, Move, Route};
+use serde::Serialize;
+
+use super::Steering;
+use crate::frontier::after;
+
+/// How many later goals a policy is told of.
+const AHEAD: usize = 5;
+
+/// What kind of thing the robot is asked to do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    /// Keep out of `avoid` until `reach` holds.
+    Reach,
+    /// Keep `reach` true.
+    Hold,
+    /// Keep out of `avoid` until the inputs change.
+    Wait,
+    /// Nothing more: the spec is satisfied.
+    Done,
+    /// There is no route from here. Keeping out of `avoid` at least makes nothing worse.
+    #[default]
+    Stuck,
+}
+
+/// What the robot is to do now.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Subgoal {
+    /// What kind of thing.
+    pub mode: Mode,
+    /// What to reach and what to avoid.
+    pub goal: Arc<Goal>,
+    /// Whether it will have to stay there, and so should arrive slowly.
+    pub stay: bool,
+    /// Whether `reach` has to hold at the very next step, because the world has left no time.
+    pub is_urgent: bool,
+    /// The goals that come next, as far as they are planned.
+    pub ahead: Vec<Arc<Goal>>,
+    /// In [`Mode::Wait`], the inputs that are waited for.
+    pub until: Vec<Cube>,
+}
+
+impl Subgoal {
+    fn new(mode: Mode, goal: Goal) -> Subgoal {
+        let stay = matches!(mode, Mode::Hold | Mode::Stuck);
+        Subgoal { mode, goal: Arc::new(goal), stay, ..Subgoal::default() }
+    }
+}
+
+impl Steering {
+    pub(super) fn next_subgoal(
+        &mut self,
+        letter: &Letter,
+        costs: &mut dyn Costs,
+    ) -> Result<Subgoal, OverBudget> {
+        let Some(route) = self.route.clone() else { return self.way_out(letter, costs) };
+        let next = self.graph.get(route.next()).clone();
+        if !self.graph.inputs.is_empty() && !next.needs_inputs && !next.is_open(letter, costs) {
+            return self.way_out(letter, costs);
+        }
+        let alphabet = self.graph.tableau.alphabet_mut();
+        let allowed = match route.settling.steps {
+            0 => alphabet.or(next.waiting, next.guard),
+            _ => route.settling.allowed,
+        };
+        let arrival = alphabet.and(allowed, next.guard);
+
+        let until = self.awaited(&route, &next, letter)?;
+        Ok(if next.needs_inputs || !until.is_empty() {
+            let goal = Goal { avoid: self.graph.avoid(allowed)?, ..Goal::default() };
+            Subgoal { until, ..Subgoal::new(Mode::Wait, goal) }
+        } else if route.settling.steps == 0 {
+            self.travelling(&route, &next, letter)
+        } else if arrival != allowed && self.contains(arrival, &next.letter) {
+            // The steps that must pass leave the robot free to set out.
+            let goal = Arc::new(self.graph.goal(arrival, &next.letter, allowed)?);
+            Subgoal { goal, ..self.travelling(&route, &next, letter) }
+        } else {
+            Subgoal::new(Mode::Hold, self.graph.goal(allowed, letter, allowed)?)
+        })
+    }
+
+    /// The inputs that the next move needs or, for a robot with nothing to do, that would give it
+    /// something.
+    fn awaited(
+        &mut self,
+        route: &Route,
+        next: &Move,
+        letter: &Letter,
+    ) -> Result<Vec<Cube>, OverBudget> {
+        if next.needs_inputs {
+            return self.graph.input_cubes(next.guard);
+        }
+        if self.graph.inputs.is_empty() || !route.is_at_rest() || !next.goal.names_no_place() {
+            return Ok(Vec::new());
+        }
+        let alphabet = self.graph.tableau.alphabet_mut();
+        let resting = alphabet.of_cube(&next.goal.reach);
+        let disturbed = alphabet.minus(resting, next.guard);
+        let is_there = next.goal.reach.contains(letter);
+        if is_there { self.graph.input_cubes(disturbed) } else { Ok(Vec::new()) }
+    }
+
+    fn travelling(&self, route: &Route, next: &Move, letter: &Letter) -> Subgoal {
+        let ends = route.cycle.len() == 1;
+        let later = route.for_ever().take(if ends { route.prefix.len() + 1 } else { usize::MAX });
+        let later = later.skip(1).take(AHEAD).map(|id| self.graph.get(id));
+        let mut ahead: Vec<_> = later
+            .take_while(|later| !later.needs_inputs && *later.goal != Goal::default())
+            .map(|later| later.goal.clone())
+            .collect();
+        // A last goal that the robot will be in already is no further place to go.
+        let ends_there = ends
+            && route.prefix.len() == 1
+            && ahead.pop_if(|rest| rest.reach.contains(&next.letter)).is_some();
+        let is_holding = route.is_at_rest() && next.goal.reach.contains(letter);
+        Subgoal {
+            mode: if is_holding { Mode::Hold } else { Mode::Reach },
+            goal: next.goal.clone(),
+            stay: route.is_at_rest() || ends_there || next.settling.steps > 0,
+            ahead,
+            ..Subgoal::default()
+        }
+    }
+
+    /// With no route that can be waited for: the change that the very next step needs, as when a
+    /// door shuts on the robot; failing that, to stay out of trouble.
+    fn way_out(&mut self, letter: &Letter, costs: &mut dyn Costs) -> Result<Subgoal, OverBudget> {
+        let states = self.frontier.states().iter();
+        let guards: Vec<_> = states.map(|&state| self.graph.tableau.viable(state)).collect();
+        let viable = self.graph.tableau.alphabet_mut().or_all(guards);
+        if !self.contains(viable, letter)
+            && let Some(escape) = self.escape(viable, letter, costs)?
+        {
+            return Ok(Subgoal { is_urgent: true, ..Subgoal::new(Mode::Reach, escape) });
+        }
+        Ok(Subgoal::new(Mode::Stuck, self.graph.goal(viable, letter, viable)?))
+    }
+
+    /// The cheapest way to make the next letter `viable` that leaves a route.
+    fn escape(
+        &mut self,
+        viable: Guard,
+        letter: &Letter,
+        costs: &mut dyn Costs,
+    ) -> Result<Option<Goal>, OverBudget> {
+        let scope = self.graph.scope_of(letter);
+        let mut escapes = Vec::new();
+        for cube in self.graph.cover(viable)?.iter() {
+            let alphabet = self.graph.tableau.alphabet_mut();
+            let (way, all) = (alphabet.of_cube(cube), alphabet.all());
+            let at_once = alphabet.and(way, scope);
+            let Some(escape) = alphabet.pick(at_once) else { continue };
+            let then = after(&mut self.graph.tableau, self.frontier.states(), &escape)?;
+            if self.graph.route(&then, &escape, costs)?.is_some() {
+                let goal = self.graph.goal(viable, &escape, all)?;
+                escapes.push((costs.cost(None, &goal).unwrap_or(f64::INFINITY), goal));
+            }
+        }
+        Ok(escapes.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, goal)| goal))
+    }
+}
