@@ -16,6 +16,9 @@ pub(super) struct BestLetters {
     tests: Vec<Guard>,
     /// The letters that give the state an edge, and are not outdone by one already yielded.
     untried: Guard,
+    /// The tests that the last letter failed. Most searches never come back for another, so they
+    /// narrow `untried` only then.
+    failed: Option<Vec<Guard>>,
 }
 
 /// When each test was last passed, anywhere in one search. Favouring the longest neglected makes
@@ -33,10 +36,14 @@ impl BestLetters {
         let viable: Vec<_> =
             gates.iter().map(|&gate| viable(unfolding, gate, &mut tests, &mut done)).collect();
         unfolding.alphabet.meter().count(8 * done.len());
-        Self { tests, untried: unfolding.alphabet.and_all(viable) }
+        Self { tests, untried: unfolding.alphabet.and_all(viable), failed: None }
     }
 
     pub fn next(&mut self, alphabet: &mut Alphabet, turns: &mut Turns) -> Option<Letter> {
+        if let Some(failed) = self.failed.take() {
+            let passing_another = alphabet.or_all(failed);
+            self.untried = alphabet.and(self.untried, passing_another);
+        }
         if self.untried.is_empty() {
             return None;
         }
@@ -53,8 +60,7 @@ impl BestLetters {
                 }
             }
         }
-        let passing_another = alphabet.or_all(failed);
-        self.untried = alphabet.and(self.untried, passing_another);
+        self.failed = Some(failed);
         alphabet.pick(chosen)
     }
 }

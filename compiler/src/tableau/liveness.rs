@@ -213,7 +213,10 @@ impl Tableau {
     /// label with it, and so on outwards while the part stays small.
     fn has_local_conflict(&mut self, set: &IdSet) -> Result<bool, OverBudget> {
         let (formulas, obligations) = (&self.unfolding.formulas, &self.unfolding.obligations);
-        let is_invariant = |&index: &usize| matches!(*formulas.node(obligations.formula(index)), Node::Always(a) if formulas.is_boolean(a));
+        let is_invariant = |&index: &usize| {
+            let node = formulas.node(obligations.formula(index));
+            matches!(*node, Node::Always(body) if formulas.is_boolean(body))
+        };
         let invariants: IdSet = set.iter().filter(is_invariant).collect();
         let others = set.minus(&invariants);
         let labels: FxHashMap<usize, Vec<LabelId>> = others

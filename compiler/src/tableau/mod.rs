@@ -30,8 +30,13 @@ use crate::rewrite::simplify;
 pub(crate) use finite::finite_automaton;
 pub use finite::{FiniteTableau, Progress};
 use terms::{Term, Terms, product};
-use unfolding::{Mode, Unfolding};
+use unfolding::{GateId, Mode, Unfolding};
 pub use whole::Explorer;
+
+/// A state with more obligations than this has what its circuits come to remembered, up to about
+/// so many results in all.
+const WIDE: usize = 16;
+const MAX_REMEMBERED: usize = 1 << 19;
 
 typed_id! {
     /// A state of a [`Tableau`].
@@ -71,6 +76,9 @@ pub struct Tableau {
     of_set: FxHashMap<IdSet, StateId>,
     /// Some recent sets of obligations that no run satisfies, and so no superset either.
     conflicts: Vec<IdSet>,
+    /// What each circuit of a wide state has come to on each letter. Its neighbours have nearly
+    /// the same circuits.
+    on_letter: FxHashMap<Letter, FxHashMap<GateId, Terms>>,
 }
 
 #[derive(Clone, Debug)]
@@ -91,7 +99,13 @@ impl Tableau {
     /// A tableau for the formulas of a store whose labels are all in this alphabet.
     pub(crate) fn over(formulas: Formulas, alphabet: Alphabet) -> Self {
         let unfolding = Unfolding::new(formulas, alphabet, Mode::OnDemand);
-        Self { unfolding, states: Vec::new(), of_set: FxHashMap::default(), conflicts: Vec::new() }
+        Self {
+            unfolding,
+            states: Vec::new(),
+            of_set: FxHashMap::default(),
+            conflicts: Vec::new(),
+            on_letter: FxHashMap::default(),
+        }
     }
 
     /// The store, with the formulas that the tableau has added to it.
@@ -172,12 +186,18 @@ impl Tableau {
 
     fn terms_on(&mut self, state: StateId, letter: &Letter) -> Result<Terms, OverBudget> {
         let gates = self.unfolding.unfold_all(&self.states[state.index()].set);
-        let mut done = FxHashMap::default();
-        let parts: Result<Vec<_>, _> = gates
-            .into_iter()
-            .map(|gate| self.unfolding.terms_on(gate, letter, &mut done))
-            .collect();
-        product(&mut self.unfolding.alphabet, &parts?)
+        let is_wide = gates.len() > WIDE;
+        let known = if is_wide { self.on_letter.remove(letter) } else { None };
+        let mut done = known.unwrap_or_default();
+        let of_gate = |gate| self.unfolding.terms_on(gate, letter, &mut done);
+        let parts: Vec<_> = gates.into_iter().map(of_gate).collect::<Result<_, _>>()?;
+        if is_wide {
+            if self.on_letter.len() * done.len() > MAX_REMEMBERED {
+                self.on_letter.clear();
+            }
+            self.on_letter.insert(letter.clone(), done);
+        }
+        product(&mut self.unfolding.alphabet, &parts)
     }
 
     fn successor(&mut self, term: &Term) -> Result<Successor, OverBudget> {
