@@ -9,7 +9,7 @@ use crate::{input, runtime};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ltlc train --env ant16 -o ant.pt
-  ltlc train --env my.toml --from ant.pt -o mine.pt")]
+  ltlc train --env my.toml --from builtin -o mine.pt")]
 pub struct Arguments {
     /// The world to train in: a built-in one, or a world file
     #[arg(long, value_name = "WORLD")]

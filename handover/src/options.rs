@@ -89,7 +89,7 @@ pub struct TrainOptions {
     #[arg(short, long, value_name = "FILE.pt")]
     pub output: PathBuf,
     /// Keep what this policy has learned, and add the new world to it
-    #[arg(long, value_name = "FILE.pt")]
+    #[arg(long, value_name = "FILE.pt|builtin")]
     pub from: Option<PathBuf>,
     /// The seed of all that is random in training
     #[arg(long, value_name = "N", default_value_t = 0)]

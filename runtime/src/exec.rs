@@ -13,7 +13,7 @@ use ltlc_handover::{
     Avoid, ExecOptions, Rejected, check_writable, print, print_if_read, rejection, tell, write_file,
 };
 use ltlc_runtime::episode::{self, Episode, Moment, Recorder, Trial};
-use ltlc_runtime::file::PolicyFile;
+
 use ltlc_runtime::output::path::Sketcher;
 use ltlc_runtime::output::plot::{self, Subject};
 use ltlc_runtime::output::trace::Tracer;
@@ -50,7 +50,7 @@ pub fn run(plan: &Plan, options: &ExecOptions) -> Result<()> {
     let file = options
         .policy
         .as_ref()
-        .map_or_else(|| robot::default_policy(scene), |path| PolicyFile::open(path))?;
+        .map_or_else(|| robot::default_policy(scene), |path| robot::open_policy(path, scene))?;
     let jobs = options
         .jobs
         .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);

@@ -1,5 +1,7 @@
 //! Pairs a simulated world with a trained policy for its robot.
 
+use std::path::Path;
+
 use anyhow::{Result, bail, ensure};
 use ltlc_compiler::diagnostic::quote;
 use ltlc_compiler::resolve::closest;
@@ -46,6 +48,17 @@ pub fn default_policy(scene: &Scene) -> Result<PolicyFile> {
         Scene::Maze(_) => include_bytes!("../../policies/ant.pt"),
         Scene::Zones(_) => include_bytes!("../../policies/zones.pt"),
     })
+}
+
+/// The policy that a user names: a file, or `builtin` for the one that drives the robot of `scene`.
+pub fn open_policy(path: &Path, scene: &Scene) -> Result<PolicyFile> {
+    match path.exists() {
+        true => PolicyFile::open(path),
+        false if path == "builtin" => default_policy(scene),
+        false => {
+            bail!("there is no file {}; for the built-in policy, write `builtin`", path.display())
+        }
+    }
 }
 
 /// Fails unless `file` drives the robot of `world`.

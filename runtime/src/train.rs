@@ -8,7 +8,7 @@ use ltlc_handover::{TrainOptions, check_writable, write_file};
 
 use crate::file::{PolicyFile, Run, fingerprint};
 use crate::learn::course::Course;
-use crate::robot::check_robot;
+use crate::robot::{check_robot, open_policy};
 use crate::{ant, point};
 
 /// Trains a policy for `world`, and returns it once it is written.
@@ -66,7 +66,7 @@ fn begin(world: &World, options: &TrainOptions, checkpoint: &Path) -> Result<Pol
     command.extend(options.minutes.map(|minutes| format!(" --minutes {minutes}")));
     command.extend(options.from.as_ref().map(|from| format!(" --from {}", file_name(from))));
     let mut file = match &options.from {
-        Some(path) => PolicyFile::open(path)?,
+        Some(path) => open_policy(path, world.simulated()?)?,
         None => PolicyFile::untrained(world.simulated()?.robot()),
     };
     check_robot(&file, world)?;

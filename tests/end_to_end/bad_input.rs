@@ -18,6 +18,7 @@ fn a_task_that_cannot_be_run_is_refused() {
     folder.refuses("ltlc exec --start 'room(0,9)'", 2, &["did you mean"]);
     folder.refuses("ltlc exec --start 'room(1,0)'", 2, &["no room to start"]);
     folder.refuses("ltlc exec --plot missing/paths.svg", 2, &["folder does not exist"]);
+    folder.refuses("ltlc exec --policy ant.pt", 2, &["no file ant.pt", "`builtin`"]);
     folder.refuses("ltlc exec --avoid rule", 2, &["zone worlds"]);
     folder.refuses(
         &format!("ltlc exec '{ROOT}/examples/flat.ltl'"),
@@ -27,7 +28,7 @@ fn a_task_that_cannot_be_run_is_refused() {
     folder.refuses(
         "cp \"$(command -v ltlc)\" . && PATH= ./ltlc exec",
         2,
-        &["ltlc-runtime", "neither beside"],
+        &["ltlc-runtime", "neither beside", "pip install"],
     );
 }
 
@@ -43,7 +44,12 @@ fn a_plan_that_cannot_be_read_is_refused() {
     folder.refuses("ltlc exec other.json", 2, &["not an ltlc plan"]);
     folder.refuses("ltlc exec task.plan.json --spec og", 2, &["no spec called"]);
     folder.refuses("ltlc exec task.plan.json --env zones", 2, &["other labels"]);
-    folder.refuses("ltlc compile -o task.ltl", 2, &["the source itself"]);
+    folder.write("sudden.ltl", "env \"zones\"; spec jump = F (red & X white);");
+    folder.ok("ltlc compile sudden.ltl");
+    for command in ["exec", "serve"] {
+        folder.refuses(&format!("ltlc {command} sudden.plan.json"), 1, &["`jump` has no plan"]);
+    }
+    folder.refuses("ltlc compile task.ltl -o task.ltl", 2, &["the source itself"]);
 }
 
 #[test]

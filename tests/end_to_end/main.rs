@@ -4,6 +4,7 @@
 mod bad_input;
 #[path = "../folder.rs"]
 mod folder;
+mod interruption;
 mod maze;
 mod outputs;
 mod physics;

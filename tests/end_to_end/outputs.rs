@@ -13,9 +13,9 @@ fn an_episode_depends_on_its_seed_and_number_alone() {
     for tasks in [TASKS, maze] {
         let folder = Folder::with(&[("tasks.ltl", tasks)]);
         folder.ok("ltlc exec --seed 7 --episodes 5 --jobs 3 --trace all");
-        folder.ok("ltlc exec --seed 7 --spec two --first-episode 3 --episodes 1 --jobs 1 --trace \
-                 alone");
-        folder.ok("ltlc exec --seed 8 --spec two --first-episode 3 --episodes 1 --trace other");
+        let third = "ltlc exec --spec two --first-episode 3 --episodes 1";
+        folder.ok(&format!("{third} --seed 7 --jobs 1 --trace alone"));
+        folder.ok(&format!("{third} --seed 8 --trace other"));
         let states = |run| json_lines(&folder.read(&format!("{run}/two-3.jsonl"))).split_off(1);
         assert!(states("all") == states("alone") && states("all") != states("other"));
     }
@@ -65,8 +65,8 @@ fn names_stay_text_in_pictures_tables_and_file_names() {
         "%2E%2E%2F%3Cb%3E%26a%22b-0.jsonl\n%3D1%2B1-0.jsonl\n"
     );
     assert!(folder.read("runs.csv").contains("\n'=1+1,"));
-    let texts = "import xml.etree.ElementTree as \
-                 xml\nprint(''.join(xml.parse('paths.svg').getroot().itertext()))";
+    let texts = "import xml.etree.ElementTree as xml
+print(''.join(xml.parse('paths.svg').getroot().itertext()))";
     assert!(folder.python(texts).contains("../<b>&a\"b"));
 }
 

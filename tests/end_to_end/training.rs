@@ -25,14 +25,14 @@ kitchen = { mark = "K" }
 fn a_new_maze_is_learned_and_the_walker_is_kept() {
     let task = "env \"corner.toml\"; spec rounds = G F kitchen & G F dock;";
     let folder = Folder::with(&[("corner.toml", CORNER), ("task.ltl", task)]);
-    folder.ok(&format!("ltlc train --env corner.toml --from '{ROOT}/policies/ant.pt' -o mine.pt"));
+    folder.ok("ltlc train --env corner.toml --from builtin -o mine.pt");
     folder.all_succeed("--policy mine.pt --episodes 4 --laps 2");
     folder.all_succeed("--policy mine.pt --episodes 1 --env ant16 -f 'F room(0,1)'");
     let compare = format!(
         "import torch
 old, new = (torch.load(path, weights_only=True) for path in ['{ROOT}/policies/ant.pt', 'mine.pt'])
-print(all(torch.equal(old[name], new[name]) for name in old if name != 'manifest'), len(new) - \
-         len(old))"
+is_kept = all(torch.equal(old[name], new[name]) for name in old if name != 'manifest')
+print(is_kept, len(new) - len(old))"
     );
     assert_eq!(folder.python(&compare), "True 2\n");
 

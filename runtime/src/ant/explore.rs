@@ -110,7 +110,7 @@ pub fn explore(file: &PolicyFile, maze: &Maze, rng: &mut SmallRng, meter: &Meter
         }
         if outings.is_empty() {
             meter.show(1.0, format!("{} cells", known.len()));
-            // No wall is as small as a cell with known floor on three sides; the ant just missed it.
+            // No wall is as small as a cell with floor on three sides; the ant just missed it.
             let is_floor = |cell: &IVec2| {
                 SIDES.iter().filter(|&side| known.contains_key(&(cell + side))).count() >= 3
             };

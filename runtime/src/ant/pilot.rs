@@ -36,7 +36,7 @@ pub fn atlas(file: &PolicyFile, name: &str, maze: &Maze) -> Result<Arc<Atlas>> {
     if !file.manifest.worlds.iter().any(|known| known.fingerprint == map_name) {
         bail!(
             "this policy has not learned the walls of {}; teach it with `ltlc train --env {name} \
-             --from ant.pt -o new.pt`, then add `--policy new.pt`",
+             --from builtin -o new.pt`, then add `--policy new.pt`",
             quote(name)
         );
     }
