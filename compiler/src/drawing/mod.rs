@@ -33,7 +33,7 @@ pub struct Picture {
 /// Draws the plan and the automaton of a spec.
 pub fn spec(program: &Program, spec: &Spec, options: &Options) -> Picture {
     let plan = match explain::plan(program, spec, &options.budget) {
-        Ok(Ok((subgoals, outline))) => plan_panel(&subgoals, &outline.route),
+        Ok(Ok((mut subgoals, outline))) => plan_panel(&mut subgoals, &outline.route),
         Ok(Err(reason)) => Panel::remark("No plan", &reason.to_string()),
         Err(reason) => Panel::remark("The plan is not known", &reason.to_string()),
     };
@@ -88,7 +88,7 @@ fn automaton_panel(
     Ok(Panel::graph(&format!("Automaton: {}", count(automaton.state_count(), "state")), graph))
 }
 
-fn plan_panel(subgoals: &Subgoals, route: &Route) -> Panel {
+fn plan_panel(subgoals: &mut Subgoals, route: &Route) -> Panel {
     let is_held = matches!(route.cycle[..], [only] if subgoals.is_rest(only));
     let moves = route.prefix.iter().chain(if is_held { &[][..] } else { &route.cycle });
     if moves.clone().count() > MOST_STATES {
@@ -97,11 +97,9 @@ fn plan_panel(subgoals: &Subgoals, route: &Route) -> Panel {
     let mut nodes: Vec<_> =
         moves.map(|&id| Node::new(&subgoals.move_words(id), Shape::Box)).collect();
     if is_held {
-        let ending = match subgoals.get(route.cycle[0]).goal.as_ref() {
-            goal if *goal == Default::default() => "done".into(),
-            _ => subgoals.words(&Route { prefix: Vec::new(), ..route.clone() }),
-        };
-        nodes.push(Node::new(&ending, Shape::DoubleBox));
+        let ending = subgoals.ending(route, &[]);
+        let idle = if subgoals.inputs.is_empty() { "done" } else { "wait" };
+        nodes.push(Node::new(if ending.is_empty() { idle } else { &ending }, Shape::DoubleBox));
     }
     let mut edges: Vec<_> = (1..nodes.len()).map(|next| Edge::new(next - 1, next, "")).collect();
     edges.extend((!is_held).then(|| Edge::new(nodes.len() - 1, route.prefix.len(), "repeat")));

@@ -57,7 +57,7 @@ pub fn plan(
 /// The same as one sentence.
 pub fn plan_in_words(program: &Program, spec: &Spec, budget: &Budget) -> String {
     match plan(program, spec, budget) {
-        Ok(Ok((subgoals, outline))) => subgoals.words(&outline.route),
+        Ok(Ok((mut subgoals, outline))) => subgoals.words(&outline.route),
         Ok(Err(reason)) => format!("none, as {reason}"),
         Err(reason) => format!("not known, as {reason}"),
     }

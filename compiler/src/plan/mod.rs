@@ -14,6 +14,7 @@ mod search;
 mod task;
 mod tour;
 mod wide;
+mod words;
 
 use crate::alphabet::{Cube, Letter};
 use crate::world::Maze;
@@ -21,9 +22,9 @@ use crate::world::Maze;
 pub use file::{PlanError, Summary};
 pub use graph::{Move, MoveId, Subgoals};
 pub use landing::Settling;
-pub(crate) use outline::any_of;
 pub use outline::{NoPlan, Outline};
 pub use task::{Clause, Plan, Solo, Task};
+pub(crate) use words::any_of;
 
 /// What a robot is asked to do next.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
