@@ -29,11 +29,13 @@ test("the report replays a failure among a thousand episodes", async (t) => {
   const isSuccess = listed.map((text) => text.includes("success"));
   assert.ok(isSuccess.lastIndexOf(false) + 1 === isSuccess.indexOf(true) && !isSuccess[0]);
   assert.equal(await page.textContent("#why"), "Step 60 broke F[0,60] blue");
-  assert.equal(await count("#automaton .lit"), 0);
+  assert.equal(await count("#automaton.broken .lit"), 1);
+  assert.equal(await page.textContent("#subgoal"), "reach blue avoiding green");
 
   await page.locator("#time").fill("30");
   assert.equal(await page.textContent("#subgoal"), "reach blue avoiding green");
   assert.deepEqual([await count(".reach"), await count(".avoid"), await count(".lit")], [2, 2, 1]);
+  assert.equal(await count(".broken"), 0);
   if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
   await page.click("#play");
   await page.getByText("step 60 of 60").waitFor();

@@ -18,6 +18,7 @@ function draw(name, attributes) {
 function showStep(step) {
   const stage = inForce(episode.stages, step);
   byId("time").value = step;
+  byId("automaton").classList.toggle("broken", episode.outcome === "violation" && step === lastStep(episode));
   byId("step").textContent = `step ${step} of ${lastStep(episode)}`;
   byId("subgoal").textContent = stage.words;
   byId("labels").textContent = stage.labels.join(", ") || "none";

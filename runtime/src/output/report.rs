@@ -10,7 +10,7 @@ use ltlc_compiler::plan::Plan;
 use ltlc_compiler::translate::{Options, Translation, translate};
 use ltlc_compiler::world::Scene;
 use ltlc_supervisor::monitor::{self, Monitor};
-use ltlc_supervisor::{Mode, Outcome, Summary};
+use ltlc_supervisor::{Mode, Outcome, Subgoal, Summary};
 use serde_json::{Value, json};
 use svg::Document;
 
@@ -120,7 +120,11 @@ fn stages(plan: &Plan, path: &Path) -> Value {
         let literals = cubes.iter().flat_map(Cube::literals).filter(|literal| literal.holds);
         literals.map(|literal| name(literal.label)).collect()
     };
-    let stage = |(step, letter, subgoal): &(u64, Letter, ltlc_supervisor::Subgoal)| {
+    let stage = |(index, (step, letter, subgoal)): (usize, &(u64, Letter, Subgoal))| {
+        // A violation is shown with the subgoal that the robot had.
+        let is_violation =
+            path.episode.outcome == Outcome::Violation && *step == path.episode.steps;
+        let subgoal = if is_violation { &path.changes[index.saturating_sub(1)].2 } else { subgoal };
         let words = match subgoal.mode {
             Mode::Reach => subgoal.goal.words("reach", &plan.formulas),
             Mode::Hold | Mode::Wait => subgoal.goal.words("hold", &plan.formulas),
@@ -135,10 +139,11 @@ fn stages(plan: &Plan, path: &Path) -> Value {
             "avoid": wanted(&subgoal.goal.avoid),
         })
     };
-    path.changes.iter().map(stage).collect()
+    path.changes.iter().enumerate().map(stage).collect()
 }
 
-/// The states that the automaton can be in, from each step at which they change.
+/// The states that the automaton can be in, from each step at which they change. A violation leaves
+/// it in the last that it had.
 fn states(plan: &Plan, translation: &Translation, path: &Path) -> Value {
     let mut changes: Vec<(usize, Vec<usize>)> = Vec::new();
     for (step, letter) in letters(path).enumerate() {
@@ -147,7 +152,7 @@ fn states(plan: &Plan, translation: &Translation, path: &Path) -> Value {
         let mut now: Vec<_> = before.iter().flat_map(edges).map(|(_, edge)| edge.target).collect();
         now.sort_unstable();
         now.dedup();
-        if step == 0 || now != before {
+        if step == 0 || now != before && !now.is_empty() {
             changes.push((step, now));
         }
     }
