@@ -1,7 +1,4 @@
-//! Any text through everything that reads a source. With cargo-fuzz and a nightly toolchain:
-//!
-//!     mkdir -p fuzz/corpus && cargo +nightly fuzz run -O -a -s none front_end \
-//!         fuzz/corpus examples benchmarks tests/cases -- -max_len=600 -max_total_time=600
+//! Any text through everything that reads a source.
 
 #![no_main]
 

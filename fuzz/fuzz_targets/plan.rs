@@ -1,0 +1,32 @@
+//! Any text as a plan file; and a plan that opens, through all that takes one.
+
+#![no_main]
+
+use libfuzzer_sys::fuzz_target;
+use ltlc_compiler::plan::Plan;
+use ltlc_supervisor::Mission;
+use ltlc_supervisor::log::Vocabulary;
+use ltlc_supervisor::monitor::{Monitor, Options};
+
+const STEPS: [&[u8]; 2] =
+    [br#"{"labels": ["order"], "battery": 9}"#, br#"{"labels": ["shelf"], "battery": 90}"#];
+
+fuzz_target!(|text: &str| {
+    let Ok(plan) = Plan::from_json(text) else { return };
+    Plan::from_json(&plan.to_json(Vec::new())).expect("what was written opens");
+    let mut vocabulary = Vocabulary::new(&plan, false);
+    let records = STEPS.map(|step| vocabulary.parse(step).ok().and_then(|line| line.record));
+    for task in &plan.tasks {
+        if let Ok(mut mission) = Mission::new(&plan, task, None) {
+            STEPS.iter().for_each(|step| _ = mission.request(step));
+            mission.reply();
+        }
+        for finite in [false, true] {
+            let Ok(mut monitor) = Monitor::new(&plan, task, Options { finite, all: true }) else {
+                continue;
+            };
+            records.iter().flatten().for_each(|record| _ = monitor.observe(&record.letter, None));
+            _ = monitor.finish().map(|report| report.to_string());
+        }
+    }
+});

@@ -1,0 +1,33 @@
+//! Any bytes as a policy file, and as the pickle within one.
+
+#![no_main]
+
+// The reader by itself, as its crate links libtorch.
+#[path = "../../runtime/src/file/torch.rs"]
+mod torch;
+
+use std::io::{Cursor, Write};
+
+use libfuzzer_sys::fuzz_target;
+use zip::write::SimpleFileOptions;
+
+fuzz_target!(|bytes: &[u8]| {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, contents) in [("p/data.pkl", bytes), ("p/data/0", &[0; 12]), ("p/data/1", &[])] {
+        archive.start_file(name, SimpleFileOptions::DEFAULT).unwrap();
+        archive.write_all(contents).unwrap();
+    }
+    let whole = archive.finish().unwrap().into_inner();
+    // The same archive, with the input written over its directory.
+    let mut patched = whole.clone();
+    for &[from_end, byte] in bytes.as_chunks().0.iter().take(8) {
+        patched[whole.len() - 1 - usize::from(from_end) % 200] = byte;
+    }
+    for file in [bytes, &whole, &patched] {
+        match torch::load(file) {
+            Ok(arrays) => _ = torch::save(&arrays),
+            Err(torch::Unreadable::Damaged(cause)) => _ = cause.to_string(),
+            Err(torch::Unreadable::Foreign) => {}
+        }
+    }
+});
