@@ -7,7 +7,7 @@ WHEELS = torch==2.16.0 mujoco==3.17.0
 NATIVE = .venv/native/ready
 LTLC = target/release/ltlc
 
-.PHONY: demo build test test-python lint native vsix
+.PHONY: demo build test test-python test-install lint native vsix
 
 demo: build
 	mkdir -p out
@@ -32,13 +32,17 @@ test-python: build
 	.venv/bin/pip install --quiet --upgrade --no-deps --target target/old-gymnasium gymnasium==0.28.1
 	PYTHONPATH=python:target/old-gymnasium .venv/bin/pytest --quiet python/tests/test_gymnasium.py
 
+# Each way of installing the last commit. It builds everything afresh, so CI leaves it out.
+test-install:
+	tests/install.sh
+
 lint: native
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	.venv/bin/pip install --quiet ruff mypy gymnasium setuptools types-setuptools
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
-	.venv/bin/mypy python/ltlc examples benchmarks setup.py
+	.venv/bin/mypy python/ltlc examples benchmarks setup.py runtime/launcher
 
 native: $(NATIVE)
 

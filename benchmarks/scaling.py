@@ -172,7 +172,9 @@ ROWS = [
     Row("`exec`, zones", *ZONES, "ltlc exec --episodes {n}"),
     Row("`exec --report --trace`", *ZONES, "ltlc exec --episodes {n} --report r.html --trace t"),
     Row("`env`", *ROOMS, "ltlc env world.toml"),
-    Row("`train --from`", *ROOMS, f"ltlc train --env world.toml --from {ROOT}/policies/ant.pt -o p"),
+    Row(
+        "`train --from`", *ROOMS, f"ltlc train --env world.toml --from {ROOT}/policies/ant.pt -o p"
+    ),
     Row("`ltlc.compile`", *SPECS, python("ltlc.compile('task.ltl')")),
     Row(
         "`Plan.route` of each",
@@ -192,12 +194,17 @@ ROWS = [
     Row(
         "`Supervisor.step`",
         *LINES,
-        python(STEPS + "supervisor = ltlc.Supervisor('task.ltl')\nfor s in steps: supervisor.step(s)"),
+        python(
+            STEPS + "supervisor = ltlc.Supervisor('task.ltl')\nfor s in steps: supervisor.step(s)"
+        ),
     ),
     Row(
         "`evaluate`, 100 steps each",
         *ZONES,
-        python("ltlc.evaluate('zones_wide', 'task.ltl', lambda *_: [1, 0.5], episodes=n, max_steps=100)"),
+        python(
+            "act = lambda *_: [1, 0.5]\n"
+            "ltlc.evaluate('zones_wide', 'task.ltl', act, episodes=n, max_steps=100)"
+        ),
     ),
     Row(
         "`TaskWrapper` on `make`",

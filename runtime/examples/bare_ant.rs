@@ -1,5 +1,5 @@
-//! The yardstick for the speed of `ltlc exec`: the same ant under random actions, on an empty floor,
-//! with no policy and no supervisor. Prints its actions a second.
+//! The yardstick for the speed of `ltlc exec`: the same ant under random actions, on an empty
+//! floor, with no policy and no supervisor. Prints its actions a second.
 
 use std::time::Instant;
 

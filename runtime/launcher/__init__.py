@@ -1,6 +1,6 @@
 """The `ltlc-runtime` command of the full package: finds the libraries, and starts the real one.
 
-pip may put PyTorch and MuJoCo in any folder on Python's path, so only Python can say where they are.
+pip may put PyTorch and MuJoCo anywhere on Python's path, so only Python can say where they are.
 """
 
 import os

@@ -96,8 +96,9 @@ pub fn rigs(
     match world.simulated()? {
         Scene::Maze(maze) => {
             ensure!(sigma.is_none(), "`--avoid rule` is for zone worlds; leave it out in a maze");
-            let (simulation, atlas) =
-                (ant::MazeWorld::new(maze, start)?, ant::atlas(file, &world.name, maze)?);
+            // Clones of one world share its compiled models.
+            let simulation = ant::MazeWorld::new(maze, start)?;
+            let atlas = ant::atlas(file, &world.name, maze)?;
             let rig = |_| {
                 let policy = Box::new(ant::Pilot::new(file, atlas.clone())?);
                 Ok(Rig { world: Box::new(simulation.clone()), policy })

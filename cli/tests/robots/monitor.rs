@@ -115,6 +115,7 @@ fn nothing_missing_is_read_as_false() {
         (format!("{header}0,0,0,1\r\n0,0,0\r\n"), "line 3: `battery` is empty"),
         (format!("{header}0,0,0,20,5\n"), "line 2: the row has 5 cells"),
         (format!("{header}0,1,1,20\n"), "line 2: `shelf` and `desk` cannot hold together"),
+        (format!("# run 3\n{good}"), "line 1: a log of JSON lines has only objects"),
         (format!("{good}{{\"labels\": []}}"), "line 2: the field `battery` is missing"),
         (format!("{good}\n{{\"label\": [], \"battery\": 1}}"), "line 3: `labels` is missing"),
         (

@@ -85,6 +85,7 @@ impl View {
     pub fn seen(self, vector: DVec2) -> DVec2 {
         DVec2::new(self.forward.dot(vector), self.forward.perp_dot(vector)) * self.flip()
     }
+
     /// The robot's action for the driver's `outputs` in this view.
     pub fn action(self, outputs: &[f32]) -> [f64; 2] {
         let signed =

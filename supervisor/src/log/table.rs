@@ -181,6 +181,7 @@ pub(super) fn read(
 ) -> Result<(), LogError> {
     // The header is the first row with all the columns. Failing that, the nearest miss is blamed.
     let (mut text, mut nearest) = (Vec::new(), None::<(usize, LogError)>);
+    let first = line + 1;
     let mut header = loop {
         if line >= MAX_PREAMBLE && nearest.is_some() || !read_line(&mut input, &mut text)? {
             return nearest.map_or(Ok(()), |(_, error)| Err(error));
@@ -193,6 +194,10 @@ pub(super) fn read(
             return Err(at_line(
                 "its lines end in a lone carriage return; save it as CSV UTF-8".to_owned(),
             ));
+        }
+        if trimmed(&text).starts_with(b"{\"") {
+            let message = "a log of JSON lines has only objects; remove this line".to_owned();
+            return Err(LogError::Line { line: first, message });
         }
         let header = Header::read(&text, vocabulary).map_err(at_line)?;
         match header.check(vocabulary) {

@@ -1,7 +1,7 @@
 //! Q and W, fitted to the picker's V along its own trajectories.
 //!
-//! Q(s, g, a) is regressed to the discounted V after skill a. W(s, g, g′) is regressed to V(·, g′)
-//! at the step where a trajectory through s reaches g.
+//! Q(s, g, a) is regressed to the discounted V after skill a. W(s, g, g′) is regressed to
+//! V(·, g′) at the step where a trajectory through s reaches g.
 
 use anyhow::Result;
 use ltlc_compiler::world::Zones;
