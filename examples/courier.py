@@ -18,15 +18,17 @@ Json = dict[str, Any]
 
 
 class Supervisor:
-    def __init__(self, plan: str, log: str) -> None:
-        command = ["ltlc", "serve", plan, "--log", log, "--resume"]
+    def __init__(self, plan: str, log: str, *options: str) -> None:
+        command = ["ltlc", "serve", plan, "--log", log, *options]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     def ask(self, request: Json) -> Json:
         assert self.process.stdin and self.process.stdout
         self.process.stdin.write(json.dumps(request).encode() + b"\n")
         self.process.stdin.flush()
-        reply: Json = json.loads(self.process.stdout.readline())
+        if not (line := self.process.stdout.readline()):
+            sys.exit(self.process.wait())
+        reply: Json = json.loads(line)
         if "error" in reply:
             sys.exit(reply["error"])
         return reply
@@ -71,7 +73,7 @@ def main(plan: str, log: str) -> None:
         if time == 12:
             print("    the supervisor is killed, and resumed")
             supervisor.kill()
-            supervisor = Supervisor(plan, log)
+            supervisor = Supervisor(plan, log, "--resume")
     supervisor.kill()
 
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use clap::ValueEnum;
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::{abridge, count, quote};
@@ -70,13 +70,10 @@ pub fn run(Arguments { file, spec, env, emit, output, automaton }: Arguments) ->
     };
     let program = plans::checked(subject, Need::Meaning)?;
     let source = program.sources[FileId::MAIN].path();
-    let is_source = |path: &PathBuf| {
-        path.canonicalize().is_ok_and(|path| source.canonicalize().is_ok_and(|s| s == path))
-    };
-    ensure!(
-        !output.as_ref().is_some_and(is_source),
-        "`-o` names the source itself; give another file"
-    );
+    output::check_harmless(
+        output.as_deref(),
+        [source].into_iter().chain(env.as_deref().map(Path::new)),
+    )?;
     let options = automaton.options();
     let format = match emit {
         Emit::Hoa => Format::Hoa,

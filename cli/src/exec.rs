@@ -1,6 +1,6 @@
 //! `ltlc exec`: all that can be found wrong without a simulator is found here.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use ltlc_compiler::diagnostic::quote;
@@ -9,7 +9,7 @@ use ltlc_handover::{ExecOptions, Request};
 
 use crate::input::Subject;
 use crate::plans::{self, Need};
-use crate::runtime;
+use crate::{output, runtime};
 
 /// Run specs on a trained policy in MuJoCo
 #[derive(clap::Args)]
@@ -36,6 +36,9 @@ pub struct Arguments {
 pub fn run(Arguments { file, formula, env, spec, options }: Arguments) -> Result<()> {
     let [formula, env, spec] = [&formula, &env, &spec].map(Option::as_deref);
     let plan = plans::load(Subject { file: file.as_deref(), formula, env, spec }, Need::Steering)?;
+
+    let inputs = file.iter().chain(&options.policy).map(PathBuf::as_path).chain(env.map(Path::new));
+    output::check_harmless(options.files(), inputs)?;
     let Some(world) = &plan.world else {
         bail!(
             "there is no world to run in; add `--env ant16`, or `env \"ant16\";` to the source \

@@ -4,12 +4,14 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use ltlc_compiler::diagnostic::{count, list, quote};
 use ltlc_compiler::limits;
+use ltlc_compiler::plan::Plan;
 use ltlc_compiler::resolve::{Form, Options, Program, WorldProblem, closest, find_world, resolve};
 use ltlc_compiler::source::{FileId, Source, Sources, Span};
 use ltlc_compiler::world::World;
+use ltlc_handover::{read_regular, read_text};
 
 use crate::{Rejected, output};
 
@@ -98,6 +100,11 @@ pub fn source(file: Option<&Path>) -> Result<Source> {
     let text = File::open(&path)
         .and_then(read)
         .with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(
+        !Plan::is_meant(&text),
+        "{} is a plan or other JSON, and this command needs a source",
+        path.display()
+    );
     Ok(Source::new(path, text))
 }
 
@@ -134,22 +141,13 @@ pub fn world(name: &str) -> Result<World> {
     }
 }
 
-/// Reads a file that a source names. It must be a regular file, as a pipe might never end.
+/// Reads a file that a source names.
 pub fn read_named(path: &Path) -> io::Result<String> {
-    if !fs::metadata(path)?.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    read(File::open(path)?)
+    read_regular(path, limits::SOURCE_BYTES)
 }
 
-/// Reads text, but no more of it than shows the compiler that it is past its limit.
 fn read(from: impl Read) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    from.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > limits::SOURCE_BYTES {
-        return Ok(String::from_utf8_lossy(&bytes).into_owned());
-    }
-    String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text; save it as UTF-8"))
+    read_text(from, limits::SOURCE_BYTES)
 }
 
 /// Names for a message, or the first few if there are many.

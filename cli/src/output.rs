@@ -1,6 +1,8 @@
 //! Where results and diagnostics go.
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
 use ltlc_compiler::diagnostic::{Diagnostic, Renderer};
 use ltlc_compiler::source::Sources;
 use ltlc_handover::{Rejected, uses_color};
@@ -19,4 +21,26 @@ pub fn report(sources: &Sources, diagnostics: &[Diagnostic]) {
 pub fn insist(sources: &Sources, diagnostics: &[Diagnostic]) -> Result<()> {
     report(sources, diagnostics);
     if diagnostics.iter().any(Diagnostic::is_error) { Err(Rejected.into()) } else { Ok(()) }
+}
+
+/// Fails if writing `outputs` would destroy one of `inputs`, a source or a world, or each other.
+pub fn check_harmless<'a>(
+    outputs: impl IntoIterator<Item = &'a Path>,
+    inputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<()> {
+    let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let (inputs, mut earlier): (Vec<_>, Vec<_>) =
+        (inputs.into_iter().map(real).collect(), Vec::new());
+    // A device, such as /dev/null, takes any number.
+    for path in outputs.into_iter().filter(|path| path.is_file() || !path.exists()) {
+        let is_handwritten = path.extension().is_some_and(|end| end == "ltl" || end == "toml");
+        ensure!(
+            !(path.exists() && (is_handwritten || inputs.contains(&real(path)))),
+            "this would overwrite {}, which is a source, a world or another input; name another file",
+            path.display()
+        );
+        ensure!(!earlier.contains(&real(path)), "{} is named for two outputs", path.display());
+        earlier.push(real(path));
+    }
+    Ok(())
 }

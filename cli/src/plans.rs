@@ -1,6 +1,6 @@
 //! Gets a plan from a source or from a plan file, for the commands that take either.
 
-use std::fs;
+use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -9,7 +9,7 @@ use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::{Code, Severity};
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::resolve::Program;
-use ltlc_handover::rejection;
+use ltlc_handover::{read_regular, read_text, rejection};
 
 use crate::input::{self, Subject};
 use crate::{check, output};
@@ -27,7 +27,7 @@ pub enum Need {
 
 /// The plan in the subject's file, or that of its source. Errors and warnings are printed.
 pub fn load(subject: Subject, need: Need) -> Result<Plan> {
-    match subject.file.filter(|file| file.extension().is_some_and(|e| e == "json")) {
+    match subject.file.filter(|file| is_plan(file)) {
         Some(file) => stored(file, subject),
         None => Ok(Plan::from(&checked(subject, need)?)),
     }
@@ -55,8 +55,14 @@ pub fn checked(subject: Subject, need: Need) -> Result<Program> {
     Ok(program)
 }
 
+fn is_plan(file: &Path) -> bool {
+    const BEGINNING: usize = 64;
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+        || read_regular(file, BEGINNING).is_ok_and(|beginning| Plan::is_meant(&beginning))
+}
+
 fn stored(file: &Path, Subject { env, spec, .. }: Subject) -> Result<Plan> {
-    let read = || anyhow::Ok(Plan::from_json(&fs::read_to_string(file)?)?);
+    let read = || anyhow::Ok(Plan::from_json(&read_text(File::open(file)?, usize::MAX)?)?);
     let mut plan = read().with_context(|| format!("cannot use {} as a plan", file.display()))?;
     if let Some(name) = spec {
         input::check_spec_name(file, name, plan.tasks.iter().map(|task| task.name.as_str()))?;

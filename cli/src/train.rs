@@ -3,7 +3,7 @@
 use anyhow::Result;
 use ltlc_handover::{Request, TrainOptions};
 
-use crate::{input, runtime};
+use crate::{input, output, runtime};
 
 /// Train a goal-conditioned policy, which sees no formula
 #[derive(clap::Args)]
@@ -19,6 +19,9 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { env, options }: Arguments) -> Result<()> {
+    // To train a policy further in place is no slip, so `--from` is not among the inputs.
+    let outputs = [options.output.as_path()].into_iter().chain(options.plot.as_deref());
+    output::check_harmless(outputs, [env.as_ref()])?;
     let world = runtime::simulated(input::world(&env)?)?;
     runtime::hand_over(&Request::Train { world, options })
 }

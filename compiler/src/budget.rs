@@ -58,22 +58,29 @@ pub enum OverBudget {
 pub(crate) struct Meter {
     budget: Budget,
     spent: u64,
+    /// The work of the questions before this one.
+    earlier: u64,
     /// Set when work was dropped half-way and its callers went on with a wrong result.
     broken: Option<OverBudget>,
 }
 
 impl Meter {
     pub fn new(budget: Budget) -> Self {
-        Self { budget, spent: 0, broken: None }
+        Self { budget, spent: 0, earlier: 0, broken: None }
     }
 
     /// Starts the count for a new question.
     pub fn restart(&mut self) {
-        self.spent = 0;
+        self.earlier += std::mem::take(&mut self.spent);
     }
 
     pub fn spent(&self) -> u64 {
         self.spent
+    }
+
+    /// The work of all questions so far.
+    pub fn total(&self) -> u64 {
+        self.earlier + self.spent
     }
 
     /// Counts work that a later [`spend`](Self::spend) will answer for.

@@ -1,7 +1,7 @@
-//! Files are written whole or not at all.
+//! Files are written whole or not at all, and read no further than a limit.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -36,4 +36,22 @@ pub fn check_writable(path: &Path) -> Result<()> {
         Ok(())
     };
     check().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Reads a file that another one names. It must be a regular file, as a pipe might never end.
+pub fn read_regular(path: &Path, limit: usize) -> io::Result<String> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    read_text(fs::File::open(path)?, limit)
+}
+
+/// Reads text, but no more of it than shows that it is past `limit` bytes.
+pub fn read_text(from: impl Read, limit: usize) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    from.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes)?;
+    if bytes.len() > limit {
+        return Ok(String::from_utf8_lossy(&bytes).into_owned());
+    }
+    String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text; save it as UTF-8"))
 }

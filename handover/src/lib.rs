@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use serde::{Deserialize, Serialize};
 
 pub use console::{complain, is_closed_pipe, print, print_if_read, tell, uses_color};
-pub use files::{check_writable, write_file};
+pub use files::{check_writable, read_regular, read_text, write_file};
 pub use options::{Avoid, ExecOptions, TrainOptions};
 
 /// The version of both programs. The runtime serves only its own.

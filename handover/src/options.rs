@@ -1,6 +1,6 @@
 //! The options of the commands that the runtime carries out.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum, value_parser};
 use serde::{Deserialize, Serialize};
@@ -66,11 +66,18 @@ pub struct ExecOptions {
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     pub trace: Option<PathBuf>,
     /// Draw the robot's paths
-    #[arg(long, value_name = "FILE.svg", help_heading = "Output")]
+    #[arg(long, value_name = "FILE.svg", value_parser = picture, help_heading = "Output")]
     pub plot: Option<PathBuf>,
     /// Write a page that replays the episodes, failures first
     #[arg(long, value_name = "FILE.html", help_heading = "Output")]
     pub report: Option<PathBuf>,
+}
+
+impl ExecOptions {
+    /// The single files that are to be written.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        [&self.csv, &self.plot, &self.report].into_iter().filter_map(Option::as_deref)
+    }
 }
 
 /// A way to avoid.
@@ -101,7 +108,7 @@ pub struct TrainOptions {
     #[arg(long)]
     pub resume: bool,
     /// Draw the learning curve of each lesson
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", value_parser = picture)]
     pub plot: Option<PathBuf>,
 }
 
@@ -113,4 +120,9 @@ fn share(text: &str) -> Result<f64, &'static str> {
 fn minutes(text: &str) -> Result<f64, &'static str> {
     let minutes = text.parse().ok().filter(|&minutes: &f64| minutes > 0.0 && minutes.is_finite());
     minutes.ok_or("give a number of minutes above 0")
+}
+
+fn picture(text: &str) -> Result<PathBuf, &'static str> {
+    let is_other = [".png", ".jpg", ".jpeg", ".gif", ".pdf"].iter().any(|end| text.ends_with(end));
+    if is_other { Err("the picture is SVG; end its name in `.svg`") } else { Ok(text.into()) }
 }

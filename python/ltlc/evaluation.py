@@ -79,6 +79,8 @@ def evaluate(
             is_over = bool(terminated or truncated)
 
     def run_all(env: Any) -> dict[str, Any]:
+        if world and (unknown := sorted(set(plan.labels) - set(env.unwrapped.labels))):
+            raise ValueError(f"the spec uses {unknown}, which {world!r} never makes true")
         started = time.perf_counter()
         results = [run(env, number) for number in range(first_episode, first_episode + episodes)]
         if doubt := supervisor._native.doubt():

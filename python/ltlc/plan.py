@@ -120,6 +120,22 @@ class Plan:
 Spec = Plan | str | os.PathLike[str]
 
 
+def _is_file(name: str) -> bool:
+    # With no ending, as in `a`, it is a formula whatever files there are.
+    return "." in name and os.path.isfile(name)
+
+
+def _read(source: str | os.PathLike[str]) -> tuple[str, str]:
+    """The text of `source`, and its name. A string may be either."""
+    is_named = not isinstance(source, str) or source.lower().endswith((".ltl", ".json"))
+    if isinstance(source, str) and ("\n" in source or not (is_named or _is_file(source))):
+        return source, "<string>"
+    try:
+        return Path(source).read_text(encoding="utf-8"), os.fspath(source)
+    except UnicodeDecodeError:
+        raise ValueError(f"{os.fspath(source)} is not UTF-8 text; save it as UTF-8") from None
+
+
 def compile(
     source: Spec,
     *,
@@ -135,11 +151,8 @@ def compile(
     """
     if isinstance(source, Plan):
         return source
-    if isinstance(source, str) and ("\n" in source or not source.endswith((".ltl", ".json"))):
-        text, path = source, "<string>"
-    else:
-        text, path = Path(source).read_text(encoding="utf-8"), os.fspath(source)
-    if path.endswith(".json"):
+    text, path = _read(source)
+    if path.lower().endswith(".json") or _native.Plan.is_meant(text):
         return Plan.from_json(text)
     groups = list(exclusive)
     if any(isinstance(group, str) for group in groups):

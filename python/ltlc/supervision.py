@@ -2,6 +2,7 @@
 
 import json
 import math
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,8 +13,8 @@ from ltlc.plan import Spec, compile
 Cube = dict[str, bool]
 """A conjunction, such as `{"a": True, "b": False}`."""
 
-Labels = Iterable[str] | dict[str, Any]
-"""A step: the names of the labels that hold, or a dict of truth values and numeric fields."""
+Labels = Iterable[str] | Mapping[str, Any]
+"""A step: the names of the labels that hold, or a mapping as a line of a log is."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ class Monitor:
 
     def report(self) -> dict[str, Any]:
         """What `ltlc monitor --json` would print if the log ended here."""
+        if doubt := self._native.doubt():
+            warnings.warn(doubt, stacklevel=2)
         report: dict[str, Any] = json.loads(self._native.report())
         return report
 

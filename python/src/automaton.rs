@@ -1,11 +1,12 @@
 //! Whole automata.
 
+use ltlc_compiler::alphabet::Cube;
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::emit::Format;
 use ltlc_compiler::translate::{Acceptance, Kind, Options, Translation, translate};
 use ltlc_supervisor::log::Vocabulary;
 use pyo3::prelude::*;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::plan::Plan;
 use crate::step::letter;
@@ -84,7 +85,7 @@ impl Automaton {
             } else {
                 alphabet.cover(edge.guard).map_err(invalid)?
             };
-            let cubes: Value = cubes.iter().map(|cube| cube.to_json(formulas)).collect();
+            let cubes = Cube::list_to_json(&cubes, formulas);
             edges.push(json!([source, edge.target, cubes, edge.is_accepting(), edge.is_jump()]));
         }
         Ok(to_json(edges))

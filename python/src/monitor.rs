@@ -35,6 +35,10 @@ impl Monitor {
         Ok(self.monitor.observe(&letter, None).map_err(invalid)?.name())
     }
 
+    fn doubt(&self) -> Option<String> {
+        self.vocabulary.misspelling()
+    }
+
     fn report(&self) -> PyResult<String> {
         Ok(to_json(self.monitor.clone().finish().map_err(invalid)?))
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use ltlc_compiler::analysis;
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::{Diagnostic, Renderer};
+use ltlc_compiler::limits;
 use ltlc_compiler::plan::{self, Task};
 use ltlc_compiler::resolve::{Options, WorldProblem, find_world, resolve};
 use ltlc_compiler::source::{FileId, Source, Sources, Span};
@@ -37,7 +38,7 @@ pub fn compile(
     exclusive: Vec<Vec<String>>,
     check: bool,
 ) -> PyResult<(Option<Plan>, String)> {
-    let loader = |path: &Path| std::fs::read_to_string(path);
+    let loader = |path: &Path| ltlc_handover::read_regular(path, limits::SOURCE_BYTES);
     let world = match env.map(|name| find_world(name, Path::new(""), &loader)).transpose() {
         Ok(world) => world,
         Err(WorldProblem::Missing { message, help }) => {
@@ -89,6 +90,11 @@ impl Plan {
         plan::Plan::from_json(text)
             .map(Plan)
             .map_err(|error| invalid(format!("cannot use this plan: {error}")))
+    }
+
+    #[staticmethod]
+    fn is_meant(text: &str) -> bool {
+        plan::Plan::is_meant(text)
     }
 
     fn to_json(&self) -> String {

@@ -38,10 +38,7 @@ struct Asking<'a, 'py> {
 }
 
 fn goal_json(goal: &Goal, formulas: &Formulas) -> Value {
-    json!([
-        goal.reach.to_json(formulas),
-        goal.avoid.iter().map(|cube| cube.to_json(formulas)).collect::<Value>()
-    ])
+    json!([goal.reach.to_json(formulas), Cube::list_to_json(&goal.avoid, formulas)])
 }
 
 impl Costs for Asking<'_, '_> {
@@ -202,7 +199,7 @@ impl Run {
             "goal": goal_json(&subgoal.goal, formulas),
             "stay": subgoal.stay,
             "ahead": subgoal.ahead.iter().map(|goal| goal_json(goal, formulas)).collect::<Value>(),
-            "until": subgoal.until.iter().map(|cube| cube.to_json(formulas)).collect::<Value>(),
+            "until": Cube::list_to_json(&subgoal.until, formulas),
         }))
     }
 

@@ -2,10 +2,10 @@
 
 use indexmap::IndexSet;
 use ltlc_compiler::alphabet::Letter;
-use ltlc_supervisor::log::Vocabulary;
+use ltlc_supervisor::log::{Vocabulary, truth};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::{PyBool, PyDict, PyList, PyMapping, PySet, PyString};
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
@@ -13,30 +13,66 @@ use crate::invalid;
 
 /// The letter of `labels`.
 pub fn letter(vocabulary: &mut Vocabulary, labels: &Bound<PyAny>) -> PyResult<Letter> {
-    let (mut holding, mut values) = (Letter::new(), vec![None; vocabulary.fields().len()]);
-    let mut note = |vocabulary: &mut Vocabulary, name: &Bound<PyAny>| -> PyResult<()> {
-        let label = vocabulary.label(name.cast::<PyString>()?.to_str()?).map_err(invalid)?;
-        label.into_iter().for_each(|label| _ = holding.insert(label));
-        Ok(())
-    };
-    if let Ok(mapping) = labels.cast::<PyDict>() {
-        for (name, value) in mapping {
-            match vocabulary.field(name.cast::<PyString>()?.to_str()?).map_err(invalid)? {
-                Some(field) => {
-                    values[field] = Some(value.extract::<f64>()?).filter(|x| !x.is_nan())
-                }
-                None if value.is_truthy()? => note(vocabulary, &name)?,
-                None => {}
-            }
+    let values = vec![None; vocabulary.fields().len()];
+    let mut step = Step { vocabulary, holding: Letter::new(), values };
+    // Asking whether something is a mapping is slow, and most steps are plainly none.
+    let is_plain = labels.is_instance_of::<PyList>() || labels.is_instance_of::<PySet>();
+    if let Ok(dict) = labels.cast::<PyDict>() {
+        dict.iter().try_for_each(|(name, value)| step.read_entry(&name, &value))?;
+    } else if !is_plain && labels.cast::<PyMapping>().is_ok() {
+        for name in labels.try_iter()? {
+            let name = name?;
+            step.read_entry(&name, &labels.get_item(&name)?)?;
         }
-    } else if labels.is_instance_of::<PyString>() {
-        return Err(PyTypeError::new_err(format!(
-            "give the labels as a collection, such as [{labels:?}]"
-        )));
     } else {
-        labels.try_iter()?.try_for_each(|name| note(vocabulary, &name?))?;
+        step.read_names(labels)?;
     }
-    vocabulary.letter(holding, &values).map_err(invalid)
+    step.vocabulary.letter(step.holding, &step.values).map_err(invalid)
+}
+
+struct Step<'a> {
+    vocabulary: &'a mut Vocabulary,
+    holding: Letter,
+    values: Vec<Option<f64>>,
+}
+
+impl Step<'_> {
+    fn read_names(&mut self, names: &Bound<PyAny>) -> PyResult<()> {
+        if names.is_instance_of::<PyString>() {
+            let message = format!("give the labels as a collection, such as [{names:?}]");
+            return Err(PyTypeError::new_err(message));
+        }
+        names.try_iter()?.try_for_each(|name| self.hold(name?.cast::<PyString>()?.to_str()?))
+    }
+
+    fn hold(&mut self, name: &str) -> PyResult<()> {
+        if let Some(label) = self.vocabulary.label(name).map_err(invalid)? {
+            self.holding.insert(label);
+        }
+        Ok(())
+    }
+
+    /// Reads an entry of a mapping, which may be a parsed line of a log or a row of a table.
+    fn read_entry(&mut self, name: &Bound<PyAny>, value: &Bound<PyAny>) -> PyResult<()> {
+        let name = name.cast::<PyString>()?.to_str()?;
+        let word =
+            value.cast::<PyString>().ok().map(|word| word.to_str()).transpose()?.map(str::trim);
+        let wrong = |what| invalid(format!("`{name}` is {value:?}, and must be {what}"));
+        if let Some(field) = self.vocabulary.field(name).map_err(invalid)? {
+            let number = word.map_or_else(|| value.extract().ok(), |word| word.parse().ok());
+            let number = number.filter(|number: &f64| !number.is_nan());
+            self.values[field] = Some(number.ok_or_else(|| wrong("a number"))?);
+            return Ok(());
+        }
+        match word.map(truth) {
+            _ if name == "labels" && !value.is_instance_of::<PyBool>() => self.read_names(value),
+            _ if !self.vocabulary.is_label(name) && !value.is_instance_of::<PyBool>() => Ok(()),
+            Some(None) => Err(wrong("true or false")),
+            Some(Some(false)) => Ok(()),
+            None if !value.is_truthy()? => Ok(()),
+            _ => self.hold(name),
+        }
+    }
 }
 
 /// The letters of a run so far. An object is pickled as its history, and comes back by living

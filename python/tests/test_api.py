@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 import xml.etree.ElementTree as xml
+from types import MappingProxyType
 
 import pytest
 
@@ -92,3 +93,38 @@ def test_costs_or_values_choose_the_route_and_a_copy_keeps_it():
 def test_an_error_in_the_value_function_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         ltlc.Supervisor("F (a | b)").step([], value=lambda goal: 1 / 0)
+
+
+@pytest.mark.parametrize(
+    ("step", "verdict"),
+    [
+        ({"labels": ["hazard"], "time": 3, "note": "x"}, "violated"),
+        ({"hazard": "TRUE"}, "violated"),
+        ({"hazard": "false"}, "open"),
+        (MappingProxyType({"hazard": False}), "open"),
+        (("hazard",), "violated"),
+    ],
+)
+def test_a_step_is_read_as_the_command_reads_it(step, verdict):
+    assert ltlc.Monitor("G !hazard").step(step) == verdict
+
+
+def test_a_step_that_is_doubtful_is_not_passed_in_silence():
+    monitor = ltlc.Monitor("G !hazard")
+    with pytest.raises(ValueError, match="true or false"):
+        monitor.step({"hazard": "maybe"})
+    monitor.step({"hazzard"})
+    with pytest.warns(UserWarning, match="misspelled"):
+        monitor.report()
+
+
+def test_a_file_is_known_by_its_contents(tmp_path):
+    (tmp_path / "tasks.txt").write_text("F dock")
+    (tmp_path / "saved.plan").write_text(ltlc.compile("F dock").to_json())
+    for name in ["tasks.txt", "saved.plan"]:
+        assert ltlc.compile(str(tmp_path / name)).route == "reach dock"
+
+
+def test_a_plan_for_other_labels_is_not_scored():
+    with pytest.raises(ValueError, match="never makes true"):
+        ltlc.evaluate("zones_wide", ltlc.compile("F red"), lambda *_: [0, 0])

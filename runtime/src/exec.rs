@@ -1,6 +1,5 @@
 //! `ltlc exec`, once the source is compiled: runs each spec's episodes, and writes what was asked.
 
-use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Instant;
 
@@ -62,8 +61,9 @@ pub fn run(plan: &Plan, options: &ExecOptions) -> Result<()> {
     let mut rigs = robot::rigs(world, start, &file, sigma, jobs.min(options.episodes as usize))?;
     prepare_outputs(options)?;
 
-    let has_more =
-        files(options).chain(&options.trace).next().is_some() || options.min_success.is_some();
+    let has_more = options.files().next().is_some()
+        || options.trace.is_some()
+        || options.min_success.is_some();
     let show = if has_more { print_if_read } else { print };
     let (mut results, mut subjects, mut passed) = (Vec::new(), Vec::new(), true);
     let width =
@@ -140,11 +140,7 @@ fn prepare_outputs(options: &ExecOptions) -> Result<()> {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot make the folder {}", folder.display()))?;
     }
-    files(options).try_for_each(|path| check_writable(path))
-}
-
-fn files(options: &ExecOptions) -> impl Iterator<Item = &PathBuf> {
-    options.csv.iter().chain(&options.plot).chain(&options.report)
+    options.files().try_for_each(check_writable)
 }
 
 /// A supervisor for each task, if every one has a plan.

@@ -85,15 +85,14 @@ impl Mission {
     /// Where the mission stands, and what the robot is to do.
     pub fn reply(&self) -> Reply {
         let (supervisor, subgoal) = (&self.supervisor, self.supervisor.subgoal());
-        let cubes =
-            |cubes: &[Cube]| cubes.iter().map(|cube| cube.to_json(&self.formulas)).collect();
+
         Reply {
             verdict: supervisor.verdict(),
             laps: supervisor.laps(),
             mode: if supervisor.observed == 0 { Mode::Wait } else { subgoal.mode },
             reach: subgoal.goal.reach.to_json(&self.formulas),
-            avoid: cubes(&subgoal.goal.avoid),
-            until: cubes(&subgoal.until),
+            avoid: Cube::list_to_json(&subgoal.goal.avoid, &self.formulas),
+            until: Cube::list_to_json(&subgoal.until, &self.formulas),
             step: supervisor.observed.checked_sub(1),
         }
     }

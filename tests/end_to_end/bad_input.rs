@@ -49,7 +49,25 @@ fn a_plan_that_cannot_be_read_is_refused() {
     for command in ["exec", "serve"] {
         folder.refuses(&format!("ltlc {command} sudden.plan.json"), 1, &["`jump` has no plan"]);
     }
-    folder.refuses("ltlc compile task.ltl -o task.ltl", 2, &["the source itself"]);
+    folder.ok("cp task.plan.json plan && ltlc exec plan --episodes 1");
+    folder.refuses("ltlc check plan", 2, &["is a plan"]);
+}
+
+#[test]
+fn no_output_takes_the_place_of_an_input_or_of_another_output() {
+    let folder = Folder::with(&[TASK, ("w.toml", "labels = ['a']"), ("mine", "a policy")]);
+    for command in [
+        "compile -o task.ltl",
+        "compile -o w.toml",
+        "exec --csv ./task.ltl",
+        "exec --policy mine --report mine",
+        "train --env zones -o w.toml",
+    ] {
+        folder.refuses(&format!("ltlc {command}"), 2, &["would overwrite"]);
+    }
+    folder.refuses("ltlc exec --plot out --csv ./out", 2, &["two outputs"]);
+    folder.refuses("ltlc exec --plot paths.png", 2, &["SVG"]);
+    assert_eq!([folder.read("task.ltl"), folder.read("mine")], [TASK.1, "a policy"]);
 }
 
 #[test]

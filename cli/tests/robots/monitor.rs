@@ -115,7 +115,10 @@ fn nothing_missing_is_read_as_false() {
         (format!("{header}0,0,0,1\r\n0,0,0\r\n"), "line 3: `battery` is empty"),
         (format!("{header}0,0,0,20,5\n"), "line 2: the row has 5 cells"),
         (format!("{header}0,1,1,20\n"), "line 2: `shelf` and `desk` cannot hold together"),
-        (format!("# run 3\n{good}"), "line 1: a log of JSON lines has only objects"),
+        (format!("# run 3\n{good}"), "line 1: a log in JSON has one object on each line"),
+        (format!("[{good}]"), "line 1: a log in JSON has one object on each line"),
+        ("time,labels\n0,order\n".into(), "a table has a column for each label"),
+        ("order;shelf;desk;battery\n0;0;0;1.234\n0;0;0;9,5\n".into(), "line 3: `battery` is `9,5`"),
         (format!("{good}{{\"labels\": []}}"), "line 2: the field `battery` is missing"),
         (format!("{good}\n{{\"label\": [], \"battery\": 1}}"), "line 3: `labels` is missing"),
         (
@@ -142,4 +145,12 @@ fn a_live_pipe_gets_its_verdict_before_it_ends() {
         "cat log; for i in $(seq 500); do [ -s out ] && touch heard && break; sleep 0.02; done";
     assert_eq!(folder.run(&format!("({robot}) | ltlc monitor >out")).status, 1);
     assert!(folder.path("heard").exists());
+}
+
+#[test]
+fn a_label_is_read_as_a_field_in_any_spelling_of_truth() {
+    for (value, verdict) in [("1", "violated"), ("\"True\"", "violated"), ("\"false\"", "open")] {
+        let log = format!("{{\"labels\": [], \"hazard\": {value}}}\n");
+        assert_eq!(report("G !hazard", &log, "")["verdict"], verdict, "{value}");
+    }
 }

@@ -52,7 +52,7 @@ impl Alphabet {
         Ok(if is_better { negative } else { positive })
     }
 
-    /// A cube that holds `letter` and nothing of `outside`, with no literal to spare, and its guard.
+    /// A cube that holds `letter` and nothing of `outside`, with no literal to spare; and its set.
     fn grow(
         &mut self,
         letter: &Letter,

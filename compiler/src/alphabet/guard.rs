@@ -191,17 +191,6 @@ impl Alphabet {
         self.and_all(literals)
     }
 
-    /// The set of just this letter, or the empty set if it breaks the rules.
-    pub fn of_letter(&mut self, letter: &Letter) -> Guard {
-        match &self.table {
-            Some(table) => self.row(table, letter),
-            None => {
-                let only = self.diagram_of_letter(letter);
-                self.and(self.all, only.into())
-            }
-        }
-    }
-
     pub(super) fn diagram_of_letter(&mut self, letter: &Letter) -> Diagram {
         self.levels.iter().enumerate().rfold(Diagram::TRUE, |rest, (level, &label)| {
             let (low, high) = if letter.contains(label) {

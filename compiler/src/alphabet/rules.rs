@@ -58,7 +58,7 @@ impl Rules {
     /// Adds to a letter every label that its labels imply.
     pub fn fill_in(&self, letter: &mut Letter) {
         let mut apply = |&(a, b): &(LabelId, LabelId)| letter.contains(a) && letter.insert(b);
-        // Sweeping both ways finishes a chain of thresholds in one round, whichever way it is listed.
+        // Sweeping both ways finishes a chain of thresholds in one round, however it is listed.
         while self
             .implies
             .iter()

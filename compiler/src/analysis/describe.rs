@@ -329,7 +329,7 @@ impl Writer<'_> {
             .fix(format!("Remove {written}"), [(with_operator, self.filler(with_operator))])
     }
 
-    /// What must take the place of removed text: its comments, or a space that keeps two words apart.
+    /// What takes the place of removed text: its comments, or a space that keeps two words apart.
     fn filler(&self, removed: Span) -> String {
         let sources = &self.program.sources;
         let comments = &self.program.main().tree.comments;

@@ -35,7 +35,7 @@ fn grouping(whole: &Expr, position: usize, operand: &Expr) -> Option<Grouping> {
             (Precedence::Xor, Precedence::Or) => Some((outer, inner)),
             (outer_level, inner_level) => (outer_level == inner_level).then_some((outer, inner)),
         },
-        // `F a & G b` reads as it should, but in `F a U b` and `G a -> b` the prefix may seem to go on.
+        // `F a & G b` reads well, but in `F a U b` and `G a -> b` the prefix may seem to go on.
         ExprKind::Prefix(operator)
             if operator != Prefix::Not && position == 0 && !outer.is_chain() =>
         {

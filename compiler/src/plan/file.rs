@@ -111,6 +111,12 @@ impl Plan {
         serde_json::to_string_pretty(&file).expect("a plan has only strings for keys") + "\n"
     }
 
+    /// Whether a text that begins so is meant for a plan file: it is JSON, which no source is.
+    pub fn is_meant(beginning: &str) -> bool {
+        let inside = beginning.trim_start_matches('\u{feff}').trim_start().strip_prefix('{');
+        inside.is_some_and(|inside| inside.trim_start().starts_with('"'))
+    }
+
     /// Reads the text of a plan file.
     pub fn from_json(text: &str) -> Result<Plan, PlanError> {
         #[derive(Deserialize)]
@@ -175,7 +181,8 @@ impl Subgoals {
     /// The subgoals that can follow the first letter of `outline`, as the plan file has them,
     /// unless there are too many.
     pub fn to_json(&mut self, outline: &Outline) -> Option<Value> {
-        let start = self.ends(outline.route.next()).0;
+        let (start, scope) = (self.ends(outline.route.next()).0, self.scope_of(&outline.first));
+        self.begin(scope);
         let moves = Search::new(self, &outline.first, &mut UniformCosts).explore([start]).ok()?;
 
         let formulas = self.tableau.formulas();
@@ -187,7 +194,7 @@ impl Subgoals {
                 "from": nodes.insert_full(from).0,
                 "to": nodes.insert_full(to).0,
                 "reach": step.goal.reach.to_json(formulas),
-                "avoid": step.goal.avoid.iter().map(|cube| cube.to_json(formulas)).collect::<Value>(),
+                "avoid": Cube::list_to_json(&step.goal.avoid, formulas),
                 "postpones": step.postponed.iter().map(text).collect::<Value>(),
             })
         };
@@ -199,6 +206,11 @@ impl Subgoals {
 }
 
 impl Cube {
+    /// A list of cubes, each as [`Cube::to_json`] spells it.
+    pub fn list_to_json(cubes: &[Cube], formulas: &Formulas) -> Value {
+        cubes.iter().map(|cube| cube.to_json(formulas)).collect()
+    }
+
     /// The cube as every format spells it: `{"a": true, "b": false}`.
     pub fn to_json(&self, formulas: &Formulas) -> Value {
         self.literals()

@@ -89,8 +89,10 @@ pub struct Subgoals {
     pub inputs: Vec<LabelId>,
     /// The letters that the assumptions allow.
     pub(super) trusted: Guard,
-    /// The letters in which the inputs are as they are now. Each search sets it.
+    /// The letters in which the inputs are as they are now.
     pub(super) scope: Guard,
+    /// The tableau's work before the present search.
+    work_before: u64,
     pub(super) graph: DiGraph<StateId, Arc<Move>>,
     nodes: FxHashMap<StateId, NodeIndex>,
     pub(super) waiting: FxHashMap<StateId, Guard>,
@@ -113,6 +115,7 @@ impl Subgoals {
         Subgoals {
             trusted,
             inputs: inputs.to_vec(),
+            work_before: 0,
             scope: tableau.alphabet().all(),
             tableau,
             graph: DiGraph::default(),
@@ -127,9 +130,17 @@ impl Subgoals {
         }
     }
 
-    /// Fails if `moves` moves are more than the budget allows. One costs as much as several states.
+    /// Begins a search, whose many questions to the tableau share one budget.
+    pub(super) fn begin(&mut self, scope: Guard) {
+        (self.scope, self.work_before) = (scope, self.tableau.meter().total());
+    }
+
+    /// Fails if `moves` moves are more than the budget allows, or if the search has used it up. One
+    /// move costs as much as several states.
     pub(super) fn afford(&mut self, moves: usize) -> Result<(), OverBudget> {
-        self.tableau.alphabet_mut().meter().allow_states(5 * moves).or(Err(OverBudget::Work))
+        let meter = self.tableau.meter();
+        meter.check(meter.total() - self.work_before)?;
+        meter.allow_states(5 * moves).or(Err(OverBudget::Work))
     }
 
     /// A move of this graph.

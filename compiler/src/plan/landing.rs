@@ -130,6 +130,7 @@ impl Subgoals {
                 break;
             };
             let postponed = postponed.clone();
+            self.afford(0)?;
             if !seen.insert((state, postponed.clone())) {
                 continue;
             }

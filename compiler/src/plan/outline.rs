@@ -71,7 +71,7 @@ impl Subgoals {
         }
         self.cliff = None;
         for breadth in Breadth::ALL {
-            self.scope = self.trusted;
+            self.begin(self.trusted);
             for first in self.letters(start, breadth)? {
                 let states = self.states_after(start, &first)?;
                 if let Some(route) = self.route_by(breadth, &states, &first, costs)? {

@@ -294,10 +294,12 @@ impl Subgoals {
         debts: &[FormulaId],
         costs: &mut dyn Costs,
     ) -> Result<Option<Route>, OverBudget> {
-        self.scope = self.scope_of(letter);
-        let mut entries = self.entries(states, letter, Breadth::Plain)?;
-        entries.sort_by_key(|(_, settling)| settling.steps);
-        let found = Search::new(self, letter, costs).route_paying(&entries, debts);
+        let scope = self.scope_of(letter);
+        self.begin(scope);
+        let found = self.entries(states, letter, Breadth::Plain).and_then(|mut entries| {
+            entries.sort_by_key(|(_, settling)| settling.steps);
+            Search::new(self, letter, costs).route_paying(&entries, debts)
+        });
         self.unless_too_large(found)
     }
 
@@ -308,7 +310,8 @@ impl Subgoals {
         letter: &Letter,
         costs: &mut dyn Costs,
     ) -> Result<Option<Route>, OverBudget> {
-        self.scope = self.scope_of(letter);
+        let scope = self.scope_of(letter);
+        self.begin(scope);
         let entries = self.entries(states, letter, breadth)?;
         Search { breadth, ..Search::new(self, letter, costs) }.route(&entries)
     }

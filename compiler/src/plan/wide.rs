@@ -1,7 +1,7 @@
 //! A good route through a graph that is too large to explore, such as that of "visit 30 places".
 //!
 //! Going always to the nearest goal that is owed gives some route. Its goals are then put in a
-//! better order as stops on a tour, and the automaton has the last word on whether an order will do.
+//! better order as stops on a tour, and the automaton says whether an order will do.
 
 use indexmap::IndexMap;
 use petgraph::graph::NodeIndex;

@@ -6,6 +6,7 @@ use super::letters::Breadth;
 use super::{Goal, Move, MoveId, Route, Subgoals, UniformCosts};
 use crate::alphabet::{Cube, Literal};
 use crate::formula::{Formulas, LabelId};
+use crate::tableau::StateId;
 
 /// A route is told in at most this many subgoals from its beginning, and as many from its cycle.
 const MAX_TOLD: usize = 32;
@@ -25,15 +26,28 @@ impl Subgoals {
             vec![self.list(&route.prefix, ", then ", &shared), self.ending(route, &shared)];
         stages.retain(|stage| !stage.is_empty());
         let mut parts = Vec::from_iter((!stages.is_empty()).then(|| stages.join(", then ")));
-        if !shared.is_empty() {
-            // Which places are forbidden can turn on the inputs.
-            let when = if self.inputs.is_empty() { "always" } else { "until an input changes," };
-            parts.push(format!("{when} avoid {}", any_of(self.tableau.formulas(), &shared)));
+        let state = route.settling.state();
+        let (rules, choices): (Vec<_>, Vec<_>) =
+            shared.iter().cloned().partition(|cube| self.is_ruled_out(state, cube));
+        let for_now =
+            if self.inputs.is_empty() { "throughout," } else { "until an input changes," };
+        for (when, cubes) in [("always", rules), (for_now, choices)] {
+            let places = any_of(self.tableau.formulas(), &cubes);
+            parts.extend((!cubes.is_empty()).then(|| format!("{when} avoid {places}")));
         }
         for input in self.inputs.clone().into_iter().take(MAX_REACTIONS) {
             parts.extend(self.reaction(route, input, &shared));
         }
         if parts.is_empty() { "nothing to do".to_owned() } else { parts.join("; ") }
+    }
+
+    /// Whether no run from `state` ever meets `cube`.
+    fn is_ruled_out(&mut self, state: StateId, cube: &Cube) -> bool {
+        let mut obligations = self.tableau.obligations(state).to_vec();
+        let there = cube.formula(self.tableau.formulas_mut());
+        obligations.push(self.tableau.formulas_mut().eventually(there));
+        self.tableau.state_of(&obligations).and_then(|state| self.tableau.is_live(state))
+            == Ok(false)
     }
 
     /// What the robot does once, if `input` changes for a step after it has come to the cycle.

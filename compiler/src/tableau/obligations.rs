@@ -41,7 +41,7 @@ impl Obligations {
             | Node::Throughout(_, a) => recurse(|| self.closed(formulas, a)),
             _ => IdSet::EMPTY,
         };
-        // A suspendable formula may be left waiting there, and so must be unfolded in its own right.
+        // A suspendable formula may be left waiting there, so it is unfolded in its own right.
         let brought_up = brought_up
             .iter()
             .filter(|&index| !formulas.is_suspendable(self.formula(index)))

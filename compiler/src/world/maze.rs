@@ -78,7 +78,7 @@ struct Drawing {
 
 impl Drawing {
     fn read(table: &MazeTable, source: &str) -> Result<Drawing, WorldError> {
-        let cell = length("cell", &table.cell, [0.5, 20.0])?;
+        let cell = length("`cell`", &table.cell, [0.5, 20.0])?;
         let origin = table.origin.as_ref().map_or(Ok([0.0; 2]), coordinates)?;
         let span = table.walls.span();
         let mut offset = span.start;
@@ -140,7 +140,7 @@ impl Drawing {
 
     fn shape(&self, table: &Spanned<RegionTable>) -> Result<Shape, WorldError> {
         let RegionTable { mark, at, radius, x, y } = table.get_ref();
-        let radius = radius.as_ref().map(|r| length("radius", r, [0.25, 1e3])).transpose()?;
+        let radius = radius.as_ref().map(|r| length("`radius`", r, [0.25, 1e3])).transpose()?;
         match (mark, at, radius, x, y) {
             (Some(mark), None, radius, None, None) => {
                 let letter = *mark.get_ref();

@@ -102,7 +102,7 @@ fn length(what: &str, value: &Spanned<f64>, range: [f64; 2]) -> Result<f64, Worl
     let [least, most] = range;
     match *value.get_ref() {
         length if (least..=most).contains(&length) => Ok(length),
-        _ => mistake(value, format!("`{what}` must be between {least} and {most}")),
+        _ => mistake(value, format!("{what} must be between {least} and {most}")),
     }
 }
 

@@ -125,9 +125,9 @@ pub(super) fn read(world: &mut World, table: &Spanned<ZonesTable>) -> Result<(),
     let optional = |what, value: &Option<Spanned<f64>>, range, default| {
         value.as_ref().map_or(Ok(default), |value| length(what, value, range))
     };
-    let radius = length("radius", &table.radius, [0.1, 2.0])?;
-    let keep_out = optional("keep_out", &table.keep_out, [radius, 5.0], radius.max(0.4) + 0.15)?;
-    let half_width = optional("half_width", &table.half_width, [1.0, 10.0], 2.5)?;
+    let radius = length("`radius`", &table.radius, [0.1, 2.0])?;
+    let keep_out = optional("`keep_out`", &table.keep_out, [radius, 5.0], radius.max(0.4) + 0.15)?;
+    let half_width = optional("`half_width`", &table.half_width, [1.0, 10.0], 2.5)?;
     let robot_keep_out = 0.4_f64;
     let taken = PI * (total as f64 * keep_out.powi(2) + robot_keep_out.powi(2));
     if taken > MAX_CROWDING * (2.0 * half_width).powi(2) {
@@ -139,7 +139,7 @@ pub(super) fn read(world: &mut World, table: &Spanned<ZonesTable>) -> Result<(),
         None => Border::Edge(half_width + 0.8),
         Some(border) => {
             let (Border::Walls(at) | Border::Edge(at)) = *border.get_ref();
-            length("border", &Spanned::new(border.span(), at), [half_width - 0.2, 20.0])?;
+            length("`border`", &Spanned::new(border.span(), at), [half_width - 0.2, 20.0])?;
             *border.get_ref()
         }
     };
@@ -155,7 +155,7 @@ pub(super) fn read(world: &mut World, table: &Spanned<ZonesTable>) -> Result<(),
         Some(OverlapTable { moved, fixed, distance }) => Some(Overlap {
             moved: colour(moved)?,
             fixed: colour(fixed)?,
-            distance: length("distance", distance, [0.0, 2.0 * radius])?,
+            distance: length("`distance`", distance, [0.0, 2.0 * radius])?,
         }),
         None => None,
     };
@@ -177,7 +177,7 @@ pub(super) fn read(world: &mut World, table: &Spanned<ZonesTable>) -> Result<(),
         keep_out,
         robot_keep_out,
         half_width,
-        lidar_range: optional("lidar_range", &table.lidar_range, [0.5, 20.0], 2.0)?,
+        lidar_range: optional("`lidar_range`", &table.lidar_range, [0.5, 20.0], 2.0)?,
         border,
         overlap,
         observation: observation(table, &world.labels, border)?,

@@ -19,7 +19,8 @@ fn guards_and_their_covers_hold_the_letters_of_their_formulas() {
             assert_eq!(alphabet.contains(guard, &letter), allowed && holds);
             assert_eq!(alphabet.contains(outside, &letter), allowed && !holds);
             assert!(!allowed || cover.iter().any(|cube| cube.contains(&letter)) == holds);
-            let only = alphabet.of_letter(&letter);
+            let literal = |&label| Literal { label, holds: letter.contains(label) };
+            let only = alphabet.of_cube(&case.labels.iter().map(literal).collect());
             assert_eq!(alphabet.pick(only), allowed.then_some(letter));
         }
     }

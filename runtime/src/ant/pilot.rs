@@ -35,8 +35,8 @@ pub fn atlas(file: &PolicyFile, name: &str, maze: &Maze) -> Result<Arc<Atlas>> {
     let map_name = map_name(maze);
     if !file.manifest.worlds.iter().any(|known| known.fingerprint == map_name) {
         bail!(
-            "this policy has not learned the walls of {}; teach it with `ltlc train --env {name} \
-             --from builtin -o new.pt`, then add `--policy new.pt`",
+            "this policy has not learned the walls of {}; teach it with `ltlc train --env PATH \
+             --from builtin -o new.pt`, where PATH leads to that file, then add `--policy new.pt`",
             quote(name)
         );
     }

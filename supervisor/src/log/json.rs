@@ -11,7 +11,7 @@ use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, Visitor};
 use serde_json::Value;
 
 use super::vocabulary::Slot;
-use super::{MAX_LINE, Record, Time, Vocabulary, trimmed};
+use super::{MAX_LINE, Record, Time, Vocabulary, trimmed, truth};
 
 /// What each label costs to reach; `None` if it is out of reach.
 pub type Prices = BTreeMap<String, Option<f64>>;
@@ -115,12 +115,18 @@ impl<'de> Visitor<'de> for LineVisitor<'_> {
                     }
                     Some(Slot::Label(label)) => {
                         // Any other value is some field that happens to share a label's name.
-                        let value: Value = map.next_value()?;
-                        if value == true || value == 1 {
-                            holding.insert(label);
-                        }
-                        if value.is_boolean() || value == 1 || value == 0 {
+                        let holds = match map.next_value()? {
+                            Value::Bool(holds) => Some(holds),
+                            Value::String(word) => truth(word.trim()),
+                            other => {
+                                [false, true].into_iter().find(|&holds| other == f64::from(holds))
+                            }
+                        };
+                        if let Some(holds) = holds {
                             stated.insert(label);
+                            if holds {
+                                holding.insert(label);
+                            }
                         }
                     }
                     None => {

@@ -19,6 +19,9 @@ pub use vocabulary::Vocabulary;
 /// The longest line that is read.
 pub const MAX_LINE: usize = 16 << 20;
 
+const TRUE: [&str; 10] = ["1", "true", "t", "yes", "y", "on", "wahr", "vrai", "verdadero", "vero"];
+const FALSE: [&str; 9] = ["0", "false", "f", "no", "n", "off", "falsch", "faux", "falso"];
+
 /// The labels at one moment.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
@@ -53,6 +56,15 @@ pub fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<boo
         input.skip_until(b'\n')?;
     }
     Ok(!line.is_empty())
+}
+
+/// What a word says of a label, if it is one that programs and spreadsheets write for that.
+pub fn truth(word: &str) -> Option<bool> {
+    let is_among = |words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
+    match word {
+        "0" | "1" => Some(word == "1"),
+        _ => (is_among(&TRUE) || is_among(&FALSE)).then(|| is_among(&TRUE)),
+    }
 }
 
 fn trimmed(line: &[u8]) -> &[u8] {

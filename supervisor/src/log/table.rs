@@ -8,12 +8,10 @@ use ltlc_compiler::diagnostic::{list, quote};
 use ltlc_compiler::resolve::closest;
 
 use super::vocabulary::Slot;
-use super::{Event, LogError, MAX_LINE, Record, Time, Vocabulary, read_line, trimmed};
+use super::{Event, LogError, MAX_LINE, Record, Time, Vocabulary, read_line, trimmed, truth};
 
 /// The most lines of titles and notes above the header.
 const MAX_PREAMBLE: u64 = 30;
-const TRUE: [&str; 10] = ["1", "true", "t", "yes", "y", "on", "wahr", "vrai", "verdadero", "vero"];
-const FALSE: [&str; 9] = ["0", "false", "f", "no", "n", "off", "falsch", "faux", "falso"];
 
 fn reader<R: Read>(input: R, delimiter: u8) -> csv::Reader<R> {
     ReaderBuilder::new()
@@ -29,6 +27,8 @@ struct Header {
     delimiter: u8,
     columns: Vec<(String, Option<Slot>)>,
     has_decimal_commas: bool,
+    /// Whether a number such as 1.234 has been read, which decimal commas would make a thousand.
+    has_doubtful_point: bool,
 }
 
 impl Header {
@@ -47,6 +47,7 @@ impl Header {
                 delimiter,
                 columns: columns.collect::<Result<_, String>>()?,
                 has_decimal_commas: false,
+                has_doubtful_point: false,
             })
         };
         let splits = [split(b'|')?, split(b'\t')?, split(b';')?, split(b',')?];
@@ -106,23 +107,20 @@ impl Header {
             true if self.delimiter != b';' && !self.has_decimal_commas && is_thousands(',') => {
                 return None;
             }
+            true if self.has_doubtful_point => return None,
             true => cell.replace(',', ".").parse().inspect(|_| self.has_decimal_commas = true),
             false if self.has_decimal_commas && is_thousands('.') => return None,
-            false => cell.parse(),
+            false => {
+                self.has_doubtful_point |= is_thousands('.');
+                cell.parse()
+            }
         };
         number.ok().filter(|number: &f64| number.is_finite())
     }
 
     fn truth(&mut self, cell: &str) -> Option<bool> {
-        let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(cell));
-        match cell {
-            "0" | "1" => Some(cell == "1"),
-            _ if is_among(&TRUE) || is_among(&FALSE) => Some(is_among(&TRUE)),
-            _ => self
-                .number(cell)
-                .filter(|&number| number == 0.0 || number == 1.0)
-                .map(|number| number == 1.0),
-        }
+        let as_number = |number: f64| (number == 0.0 || number == 1.0).then_some(number == 1.0);
+        truth(cell).or_else(|| as_number(self.number(cell)?))
     }
 
     fn record(&mut self, row: &ByteRecord, vocabulary: &mut Vocabulary) -> Result<Record, String> {
@@ -152,7 +150,7 @@ impl Header {
                     _ => {}
                 },
                 Slot::Field(field) => {
-                    let what = "a plain number, with no unit and nothing that could mark thousands";
+                    let what = "a plain number, with no unit, nothing that could mark thousands, and the same decimal mark as the rest";
                     values[field] = Some(self.number(cell).ok_or_else(|| wrong(self, what))?);
                 }
                 Slot::Time => {
@@ -195,13 +193,20 @@ pub(super) fn read(
                 "its lines end in a lone carriage return; save it as CSV UTF-8".to_owned(),
             ));
         }
-        if trimmed(&text).starts_with(b"{\"") {
-            let message = "a log of JSON lines has only objects; remove this line".to_owned();
+        if [&b"{\""[..], b"[{"].iter().any(|json| trimmed(&text).starts_with(json)) {
+            let message = "a log in JSON has one object on each line, and nothing else".to_owned();
             return Err(LogError::Line { line: first, message });
         }
         let header = Header::read(&text, vocabulary).map_err(at_line)?;
         match header.check(vocabulary) {
             Ok(()) => break header,
+            Err(why)
+                if header.columns.iter().any(|(name, _)| name.eq_ignore_ascii_case("labels")) =>
+            {
+                return Err(at_line(format!(
+                    "{why}; a table has a column for each label, not a list"
+                )));
+            }
             Err(why) if nearest.as_ref().is_none_or(|(known, _)| header.known() > *known) => {
                 nearest = Some((header.known(), at_line(why)));
             }

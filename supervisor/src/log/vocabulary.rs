@@ -119,6 +119,11 @@ impl Vocabulary {
         }
     }
 
+    /// Whether `name` is a label's, or could be several.
+    pub fn is_label(&mut self, name: &str) -> bool {
+        matches!(self.slot(name), Ok(Some(Slot::Label(_))) | Err(_))
+    }
+
     /// The position among [`Vocabulary::fields`] of the field that `name` stands for.
     pub fn field(&mut self, name: &str) -> Result<Option<usize>, String> {
         Ok(if let Some(Slot::Field(index)) = self.slot(name)? { Some(index) } else { None })
