@@ -17,6 +17,9 @@ static PLAN: LazyLock<Plan> = LazyLock::new(|| {
     Plan::from(&Program::from_text(include_str!("../../examples/delivery.ltl"), Options::default()))
 });
 
+static MISSION: LazyLock<Mission> =
+    LazyLock::new(|| Mission::new(&PLAN, &PLAN.tasks[0], None).expect("the example has a plan"));
+
 fuzz_target!(|bytes: &[u8]| {
     for period in [None, Some(PERIOD)] {
         let mut vocabulary = Vocabulary::new(&PLAN, period.is_some());
@@ -29,7 +32,7 @@ fuzz_target!(|bytes: &[u8]| {
         });
         vocabulary.doubt();
     }
-    let mut mission = Mission::new(&PLAN, &PLAN.tasks[0], None).expect("the example has a plan");
+    let mut mission = MISSION.clone();
     for line in bytes.split(|&byte| byte == b'\n') {
         let before = format!("{:?}", mission.reply());
         if mission.request(line).is_err() {

@@ -89,7 +89,7 @@ impl Supervisor {
         if judge.verdict() == Verdict::Violated {
             return Ok(Err(NoPlan::Unsatisfiable));
         }
-        let steering = Steering::new(graph, formula)?;
+        let steering = Steering::new(graph, solo)?;
         Ok(Ok(Supervisor { judge, steering, observed: 0, hold: 0 }))
     }
 

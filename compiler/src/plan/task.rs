@@ -106,6 +106,8 @@ pub struct Solo<'a> {
     pub task: Task,
     /// The labels that make a difference to it. Its automata read letters of these alone.
     pub labels: Letter,
+    /// The inputs among them that it names, or that the rules tie to the robot's own labels.
+    pub watched: Vec<LabelId>,
     /// The assumptions that a plan can rely on.
     assumptions: Vec<FormulaId>,
     formulas: Formulas,
@@ -125,11 +127,15 @@ impl Plan {
         let groups = self.rules.exclusive.iter().chain(&self.rules.one_of);
         let mixed = groups.filter(|group| !group.iter().all(|label| is_input(&label)));
         let across = self.rules.implies.iter().filter(|(a, b)| is_input(&a) != is_input(&b));
-        for &input in mixed.flatten().chain(across.flat_map(|(a, b)| [a, b])).filter(is_input) {
+        let named = formulas.labels_in(task.formula);
+        let tied = mixed.flatten().chain(across.flat_map(|(a, b)| [a, b]));
+        let watched: Letter = named.iter().chain(tied).filter(is_input).copied().collect();
+        for input in watched.labels() {
             formulas.atom(input);
         }
         Solo {
             task,
+            watched: watched.labels().collect(),
             labels: formulas.labels_by_use().into_iter().collect(),
             assumptions: assumptions.iter().map(|clause| clause.formula).collect(),
             formulas,

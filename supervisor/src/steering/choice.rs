@@ -28,7 +28,7 @@ impl Steering {
         costs: &mut dyn Costs,
     ) -> Result<(), OverBudget> {
         if occasion == Occasion::Upset {
-            self.ledger.pursued.clear();
+            self.ledger.pursue(Vec::new());
         }
         let mut costs = Familiar::new(&self.graph, self.route.as_ref(), costs);
         let may_start_over = occasion == Occasion::Upset && !self.laps.have_begun();
@@ -105,7 +105,7 @@ impl Steering {
             new.cycle.rotate_left(1);
         }
         if !self.laps.have_begun() || !old.is_some_and(|old| are_alike(&self.graph, &old, new)) {
-            self.laps.join(new, &self.graph, letter);
+            self.laps.join(new, &self.graph, letter, self.ledger.pursued());
         }
     }
 
@@ -201,7 +201,7 @@ impl Steering {
         let obstacles = |graph: &mut Subgoals, route: &Route, costs: &mut dyn Costs| {
             (graph.price(route, letter, costs).is_none(), graph.waits(route))
         };
-        for mut turn in self.ledger.turns(debts) {
+        for (skipped, mut turn) in self.ledger.turns(debts).into_iter().enumerate() {
             let first = self.graph.get(usual.next());
             let is_prompt = usual.settling.steps == 0 && first.is_open(letter, costs);
             let route = if is_prompt && first.pays_any(&turn) {
@@ -218,7 +218,10 @@ impl Steering {
             let payment =
                 route.moves().map(|id| self.graph.get(id)).find(|step| step.pays_any(&turn));
             turn.retain(|debt| payment.is_some_and(|payment| payment.pays(debt)));
-            self.ledger.pursued = turn;
+            match skipped {
+                0 => self.ledger.pursue(turn),
+                _ => self.ledger.divert(turn),
+            }
             return Ok(Some(route));
         }
         Ok(None)

@@ -1,6 +1,7 @@
 //! Counts the trips round a route's cycle.
 
 use ltlc_compiler::alphabet::Letter;
+use ltlc_compiler::formula::FormulaId;
 use ltlc_compiler::plan::{Route, Subgoals};
 
 #[derive(Clone, Debug, Default)]
@@ -25,25 +26,42 @@ impl Laps {
     }
 
     /// Takes the next move, which `letter` has made, off the route.
-    pub fn pass(&mut self, route: &mut Route, graph: &Subgoals, letter: &Letter) {
+    pub fn pass(
+        &mut self,
+        route: &mut Route,
+        graph: &Subgoals,
+        letter: &Letter,
+        pursued: &[FormulaId],
+    ) {
         let is_on_cycle = self.have_begun() || route.prefix.is_empty();
         route.advance();
         if is_on_cycle {
             self.count_move(route);
         } else {
-            self.join(route, graph, letter);
+            self.join(route, graph, letter, pursued);
         }
     }
 
     /// Starts the count afresh. If the route has come to its cycle, and the robot is in one of the
-    /// goals of that already, counts the goal and says so.
-    pub fn join(&mut self, route: &mut Route, graph: &Subgoals, letter: &Letter) -> bool {
+    /// goals of that already, counts the goal and says so; unless that would take the turn of the debts
+    /// that are `pursued`.
+    pub fn join(
+        &mut self,
+        route: &mut Route,
+        graph: &Subgoals,
+        letter: &Letter,
+        pursued: &[FormulaId],
+    ) -> bool {
         *self = Laps::default();
         let ([], &[_, .., last]) = (&route.prefix[..], &route.cycle[..]) else { return false };
         let is_met = |id| graph.tableau.alphabet().contains(graph.get(id).guard, letter);
         // Moves that leave the automaton where it is can as well be made later.
         let mut loops = route.cycle.iter().copied().take_while(|&id| graph.is_loop(id));
-        if let Some(met) = loops.position(is_met) {
+        let keeps_turn = |&met: &usize| {
+            let then = graph.get(route.cycle[(met + 1) % route.cycle.len()]);
+            pursued.is_empty() || met == 0 || then.pays_any(pursued)
+        };
+        if let Some(met) = loops.position(is_met).filter(keeps_turn) {
             route.cycle.rotate_left(met + 1);
         } else if !is_met(last) {
             return false;

@@ -16,6 +16,8 @@ use rustc_hash::FxHashMap;
 use crate::frontier::after;
 use crate::memo::{Memo, Shared};
 
+const FIRST_PATIENCE: u32 = 8;
+
 /// Where the committed run is after a step.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Position {
@@ -34,7 +36,12 @@ pub(super) struct Ledger {
     inputs_changed_at: u64,
     step: u64,
     /// The debts whose turn it is, until one of them is paid.
-    pub pursued: Vec<FormulaId>,
+    pursued: Vec<FormulaId>,
+    /// Whether they have it only because an older debt is blocked.
+    is_detour: bool,
+    /// How often the pursued debts have been found blocked, and how often they may be.
+    setbacks: u32,
+    patience: u32,
 }
 
 impl Ledger {
@@ -47,6 +54,9 @@ impl Ledger {
             inputs_changed_at: 0,
             step: 0,
             pursued: Vec::new(),
+            is_detour: false,
+            setbacks: 0,
+            patience: FIRST_PATIENCE,
         }
     }
 
@@ -99,7 +109,38 @@ impl Ledger {
             self.paid_at.insert(debt, self.step);
             if self.pursued.contains(&debt) {
                 self.pursued.clear();
+                if !self.is_detour {
+                    (self.setbacks, self.patience) = (0, FIRST_PATIENCE);
+                }
             }
+        }
+    }
+
+    pub fn pursued(&self) -> &[FormulaId] {
+        &self.pursued
+    }
+
+    /// Gives the turn to `debts`, which are first in line.
+    pub fn pursue(&mut self, debts: Vec<FormulaId>) {
+        self.is_detour &= debts == self.pursued;
+        self.pursued = debts;
+    }
+
+    /// Gives the turn to what the move `next` pays.
+    pub fn pursue_next(&mut self, tableau: &Tableau, next: &Move) {
+        let mut debts = tableau.eventualities(next.source);
+        debts.retain(|debt| next.pays(debt));
+        self.pursue(debts);
+    }
+
+    /// Notes that the robot makes for `debts` because older ones are blocked. Those keep their turn, as a
+    /// door may be shut for just a moment. If it is shut again and again, they yield it, and next time
+    /// hold on to it twice as long: so neither starves.
+    pub fn divert(&mut self, debts: Vec<FormulaId>) {
+        self.setbacks += 1;
+        if self.setbacks > self.patience {
+            (self.pursued, self.is_detour) = (debts, true);
+            (self.setbacks, self.patience) = (0, self.patience.saturating_mul(2));
         }
     }
 

@@ -11,8 +11,8 @@ mod subgoal;
 
 use ltlc_compiler::alphabet::{Guard, Letter};
 use ltlc_compiler::budget::OverBudget;
-use ltlc_compiler::formula::{FormulaId, LabelId};
-use ltlc_compiler::plan::{Costs, Route, Subgoals};
+use ltlc_compiler::formula::LabelId;
+use ltlc_compiler::plan::{Costs, Route, Solo, Subgoals};
 
 use crate::frontier::Frontier;
 use choice::Occasion;
@@ -31,6 +31,8 @@ pub(crate) struct Steering {
     ledger: Ledger,
     /// The labels that the spec speaks of.
     relevant: Vec<LabelId>,
+    /// The inputs whose changes can matter to it.
+    watched: Vec<LabelId>,
     letter: Option<Letter>,
     /// What is left of the route, with its cycle turned so that the next move of it is first.
     route: Option<Route>,
@@ -50,12 +52,14 @@ enum Followed {
 }
 
 impl Steering {
-    pub fn new(mut graph: Subgoals, formula: FormulaId) -> Result<Steering, OverBudget> {
+    pub fn new(mut graph: Subgoals, solo: &Solo) -> Result<Steering, OverBudget> {
+        let formula = solo.task.formula;
         let start = graph.start(formula)?;
         Ok(Steering {
             frontier: Frontier::new(&mut graph.tableau, start)?,
             ledger: Ledger::new(start),
             relevant: graph.tableau.formulas().labels_in(formula),
+            watched: solo.watched.clone(),
             graph,
             letter: None,
             route: None,
@@ -78,7 +82,7 @@ impl Steering {
         let differs = |&label: &LabelId| {
             last.as_ref().is_none_or(|last| last.contains(label) != letter.contains(label))
         };
-        let inputs_changed = self.graph.inputs.iter().any(differs);
+        let inputs_changed = self.watched.iter().any(differs);
         let changed = last.is_none() || inputs_changed || self.relevant.iter().any(differs);
         self.laps.labels_changed |= changed;
         let moved = self.frontier.advance(&mut self.graph.tableau, letter)?;
@@ -145,7 +149,7 @@ impl Steering {
             && let Some(state) = self.graph.stand_in(next, letter)?
         {
             self.ledger.make(&self.graph.tableau, self.graph.get(next), state);
-            self.laps.pass(route, &self.graph, letter);
+            self.laps.pass(route, &self.graph, letter, self.ledger.pursued());
         }
         Ok(())
     }
@@ -167,10 +171,15 @@ impl Steering {
             }
             route.settling = next.settling.clone();
             self.ledger.make(&self.graph.tableau, next, next.settling.state());
-            self.laps.pass(route, &self.graph, letter);
+            self.laps.pass(route, &self.graph, letter, self.ledger.pursued());
+            // A cycle that has been gone round is fair in its own order, whatever is passed on the way.
+            if self.laps.count > 0 {
+                self.ledger.pursue_next(&self.graph.tableau, self.graph.get(route.next()));
+            }
             Followed::Moved
         } else if alphabet.contains(next.waiting, letter) {
-            let joins = !self.laps.have_begun() && self.laps.join(route, &self.graph, letter);
+            let joins = !self.laps.have_begun()
+                && self.laps.join(route, &self.graph, letter, self.ledger.pursued());
             if joins { Followed::Moved } else { Followed::Waited }
         } else {
             Followed::Lost

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use ltlc_compiler::alphabet::{Cube, Guard, Letter};
+use ltlc_compiler::alphabet::{Cube, Guard, Letter, Literal};
 use ltlc_compiler::budget::OverBudget;
+use ltlc_compiler::formula::LabelId;
 use ltlc_compiler::plan::{Costs, Goal, Move, Route};
 use serde::Serialize;
 
@@ -96,16 +97,29 @@ impl Steering {
         letter: &Letter,
     ) -> Result<Vec<Cube>, OverBudget> {
         if next.needs_inputs {
-            return self.graph.input_cubes(next.guard);
+            let cubes = self.graph.input_cubes(next.guard)?;
+            // A rule between an input and a place can leave the input unsaid.
+            let is_other =
+                |&&input: &&LabelId| letter.contains(input) != next.letter.contains(input);
+            let other = |&label| Literal { label, holds: next.letter.contains(label) };
+            let change = self.graph.inputs.iter().filter(is_other).map(other).collect();
+            return Ok(if cubes.iter().any(|cube| cube.contains(letter)) {
+                vec![change]
+            } else {
+                cubes
+            });
         }
-        if self.graph.inputs.is_empty() || !route.is_at_rest() || !next.goal.names_no_place() {
+        let is_idle =
+            route.is_at_rest() && next.goal.names_no_place() && next.goal.reach.contains(letter);
+        if self.graph.inputs.is_empty() || !is_idle {
             return Ok(Vec::new());
         }
         let alphabet = self.graph.tableau.alphabet_mut();
         let resting = alphabet.of_cube(&next.goal.reach);
         let disturbed = alphabet.minus(resting, next.guard);
-        let is_there = next.goal.reach.contains(letter);
-        if is_there { self.graph.input_cubes(disturbed) } else { Ok(Vec::new()) }
+        let mut cubes = self.graph.input_cubes(disturbed)?;
+        cubes.retain(|cube| !cube.contains(letter));
+        Ok(cubes)
     }
 
     fn travelling(&self, route: &Route, next: &Move, letter: &Letter) -> Subgoal {

@@ -88,6 +88,47 @@ fn a_robot_with_only_a_rule_to_keep_waits_for_work() {
     assert_eq!(run.after("-"), "Wait true avoiding desk until order");
 }
 
+#[test]
+fn a_goal_that_is_blocked_for_a_moment_keeps_its_turn() {
+    let door = "G (!open -> X !desk)";
+    let mut patrol = run(&format!("G F shelf & G F desk & {door}"));
+    assert_eq!(patrol.after("shelf+open open - open"), "Reach desk");
+    let mut errand = run(&format!("G (order -> F (shelf & F desk)) & {door}"));
+    assert_eq!(errand.after("order+open shelf+open open order open"), "Reach desk");
+}
+
+#[test]
+fn a_goal_that_is_passed_on_the_way_does_not_take_the_turn() {
+    let mut run = run("G F shelf & G F desk & G F doorway & G (order -> !open)");
+    run.feed("-");
+    let mut goals = ["shelf", "desk", "doorway"];
+    for first in 0..2 {
+        let told = run.after("");
+        goals[first..].sort_by_key(|goal| !told.ends_with(goal));
+        run.feed(goals[first]);
+    }
+    let last = format!("Reach {}", goals[2]);
+    assert_eq!(run.after(&format!("order {0}+order {0}", goals[1])), last);
+    assert_eq!(run.after(&format!("{0}+order {0}", goals[0])), last);
+}
+
+#[test]
+fn an_input_that_only_an_assumption_names_changes_nothing() {
+    let mut run =
+        Run::new(&format!("{DEPOT} assume G !(order & open); spec s = patrol(shelf, desk);"));
+    run.feed("shelf desk order shelf+open desk order");
+    assert_eq!((run.supervisor.laps(), run.after("")), (2, "Reach shelf".into()));
+}
+
+#[test]
+fn an_input_that_a_rule_ties_to_a_place_is_waited_for() {
+    let dock = "atom dock; input blocked; exclusive dock, blocked;";
+    let mut run = Run::new(&format!("{dock} spec s = F dock;"));
+    assert_eq!(run.after("blocked"), "Wait true until !blocked");
+    assert_eq!(run.after("-"), "Reach dock");
+    assert_eq!(Run::new(&format!("{dock} spec s = G F !dock;")).after("- blocked"), "Hold true");
+}
+
 /// Rules that a robot can keep whatever the inputs `i` and `j` do. `p` stands for one of those, and
 /// `x` and `y` for places. Nothing sends it to `pit`.
 const RULES: [&str; 10] = [
