@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use petgraph::unionfind::UnionFind;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Rules;
 use super::diagram::{Branch, Diagram, Diagrams};
@@ -26,12 +26,25 @@ pub(super) fn encode(
     if rules.is_empty() {
         return (visible, Diagram::TRUE);
     }
+    let rules = &without_bystanders(rules, &visible);
     let every = keep_related_together(visible.clone(), rules);
     let allowed =
         obeying(&rules.map(|label| every.get_index_of(label).unwrap_or(0) as u32), diagrams);
     let levels: Levels = every.iter().copied().filter(|label| visible.contains(label)).collect();
     let new_level: Vec<_> = every.iter().map(|label| levels.get_index_of(label)).collect();
     (levels, project(allowed, &new_level, diagrams, &mut FxHashMap::default()))
+}
+
+/// The rules without the labels that only exclude others and are not `visible`. Those can always be
+/// false, and are most of a large world's.
+fn without_bystanders(rules: &Rules, visible: &Levels) -> Rules {
+    let implied = rules.implies.iter().flat_map(|(a, b)| [a, b]);
+    let bound: FxHashSet<_> = rules.one_of.iter().flatten().chain(implied).collect();
+    let mut rules = rules.clone();
+    for group in &mut rules.exclusive {
+        group.retain(|label| visible.contains(label) || bound.contains(label));
+    }
+    rules
 }
 
 /// Adds the labels of the rules, and moves those that a rule relates side by side. Interleaved,
