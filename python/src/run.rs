@@ -21,11 +21,19 @@ use crate::{invalid, to_json};
 #[derive(Default, Serialize, Deserialize)]
 struct Record {
     letters: History,
-    /// Every answer about a cost, in order.
+    /// Where the costs came from, from each step at which they were asked for and that was new.
+    sources: Vec<(u64, Source)>,
+    /// Every answer of the user's function, in order.
     answers: Vec<Option<f64>>,
     /// The steps after which the route was chosen afresh, and those that the world cut off.
     replans: Vec<u64>,
     cut_offs: Vec<u64>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+enum Source {
+    Function,
+    Table(Tariff),
 }
 
 /// Costs from the user's function, or else from the table, noted as they are given.
@@ -34,6 +42,7 @@ struct Asking<'a, 'py> {
     tariff: &'a mut Tariff,
     formulas: &'a Formulas,
     answers: &'a mut Vec<Option<f64>>,
+    was_asked: bool,
     failure: Option<PyErr>,
 }
 
@@ -43,34 +52,42 @@ fn goal_json(goal: &Goal, formulas: &Formulas) -> Value {
 
 impl Costs for Asking<'_, '_> {
     fn cost(&mut self, after: Option<&Cube>, goal: &Goal) -> Option<f64> {
-        let cost = match self.function {
-            None => self.tariff.cost(after, goal),
-            Some(_) if self.failure.is_some() => UniformCosts.cost(after, goal),
-            Some(function) => {
-                let question = json!([
-                    after.map(|cube| cube.to_json(self.formulas)),
-                    goal_json(goal, self.formulas)
-                ]);
-                let answer = function
-                    .call1((question.to_string(),))
-                    .and_then(|cost| cost.extract::<Option<f64>>());
-                answer.unwrap_or_else(|error| {
-                    self.failure = Some(error);
-                    UniformCosts.cost(after, goal)
-                })
+        self.was_asked = true;
+        let Some(function) = self.function else { return self.tariff.cost(after, goal) };
+        let mut cost = UniformCosts.cost(after, goal);
+        if self.failure.is_none() {
+            let after = after.map(|cube| cube.to_json(self.formulas));
+            let question = json!([after, goal_json(goal, self.formulas)]).to_string();
+            match function.call1((question,)).and_then(|answer| answer.extract()) {
+                Ok(answer) => cost = answer,
+                Err(error) => self.failure = Some(error),
             }
-        };
+        }
         self.answers.push(cost.filter(|cost| cost.is_finite()));
         cost
     }
 }
 
-/// The answers that were given before.
-struct Replaying(VecDeque<Option<f64>>);
+/// The costs that were given before.
+struct Replaying {
+    source: Source,
+    answers: VecDeque<Option<f64>>,
+}
 
 impl Costs for Replaying {
-    fn cost(&mut self, _: Option<&Cube>, _: &Goal) -> Option<f64> {
-        self.0.pop_front().flatten()
+    fn cost(&mut self, after: Option<&Cube>, goal: &Goal) -> Option<f64> {
+        match &mut self.source {
+            Source::Function => self.answers.pop_front().flatten(),
+            Source::Table(tariff) => tariff.cost(after, goal),
+        }
+    }
+}
+
+impl Record {
+    fn note_source(&mut self, step: u64, source: Source) {
+        if self.sources.last().is_none_or(|(_, last)| *last != source) {
+            self.sources.push((step, source));
+        }
     }
 }
 
@@ -169,11 +186,18 @@ impl Run {
             tariff,
             formulas,
             answers: &mut record.answers,
+            was_asked: false,
             failure: None,
         };
         record.letters.push(&letter);
         Run::advance(supervisor, &letter, replan, &mut costs)?;
-        let failure = costs.failure;
+        let Asking { was_asked, failure, .. } = costs;
+        if was_asked {
+            record.note_source(
+                supervisor.steps(),
+                cost.map_or_else(|| Source::Table(tariff.clone()), |_| Source::Function),
+            );
+        }
         record.replans.extend(replan.then_some(supervisor.steps()));
         record.cut_offs.extend(is_cut_off.then_some(supervisor.steps()));
         self.outcome = self.outcome.or_else(|| self.referee.assess(supervisor, is_cut_off));
@@ -229,8 +253,13 @@ impl Run {
 
     fn replay(&mut self, history: &str) -> PyResult<()> {
         (self.record, self.tariff) = serde_json::from_str(history).map_err(invalid)?;
-        let mut costs = Replaying(self.record.answers.iter().copied().collect());
+        let answers = self.record.answers.iter().copied().collect();
+        let mut costs = Replaying { source: Source::Function, answers };
+        let mut sources = self.record.sources.iter().peekable();
         for (step, letter) in (0..).zip(self.record.letters.letters()) {
+            if let Some((_, source)) = sources.next_if(|(from, _)| *from == step) {
+                costs.source = source.clone();
+            }
             Run::advance(
                 &mut self.supervisor,
                 letter,

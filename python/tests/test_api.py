@@ -128,3 +128,14 @@ def test_a_file_is_known_by_its_contents(tmp_path):
 def test_a_plan_for_other_labels_is_not_scored():
     with pytest.raises(ValueError, match="never makes true"):
         ltlc.evaluate("zones_wide", ltlc.compile("F red"), lambda *_: [0, 0])
+
+
+def test_a_supervisor_pickles_whichever_way_its_costs_came():
+    supervisor = ltlc.Supervisor(ltlc.compile("F a & F b & F c", exclusive=PLACES))
+    assert supervisor.step([], costs={"a": 9, "b": 1, "c": 5}).target == "b"
+    assert (
+        supervisor.step(["b"], value=lambda goal: 0.9 if goal.target == "c" else 0.1).target == "c"
+    )
+    assert pickle.loads(pickle.dumps(supervisor)).step(["b"]).target == "c"
+    assert supervisor.step([], costs={"a": 1, "c": 5}).target == "a"
+    assert pickle.loads(pickle.dumps(supervisor)).step([]).target == "a"

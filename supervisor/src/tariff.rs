@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::log::{Prices, Vocabulary};
 
 /// The costs that the robot's program has given.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tariff {
     here: FxHashMap<LabelId, Option<f64>>,
     #[serde(with = "indexmap::map::serde_seq")]
