@@ -231,10 +231,20 @@ impl Subgoals {
         Ok(Some(twin.unwrap_or_else(|| self.graph.add_edge(node, target, Arc::new(new)))))
     }
 
-    /// Whether being at no place at all, with the inputs of `letter`, is left out of `allowed` only
-    /// because it would give a run in `state` more to do.
-    fn shuns_open_floor(&mut self, state: StateId, allowed: Guard, letter: &Letter) -> bool {
-        let floor = self.inputs.iter().copied().filter(|&input| letter.contains(input)).collect();
+    /// Being at no place at all, with the inputs of `letter`.
+    pub(super) fn floor(&self, letter: &Letter) -> Letter {
+        self.inputs.iter().copied().filter(|&input| letter.contains(input)).collect()
+    }
+
+    /// Whether the floor is left out of `allowed` only because it would give a run in `state` more
+    /// to do.
+    pub(super) fn shuns_open_floor(
+        &mut self,
+        state: StateId,
+        allowed: Guard,
+        letter: &Letter,
+    ) -> bool {
+        let floor = self.floor(letter);
         !self.tableau.alphabet().contains(allowed, &floor) && {
             let viable = self.tableau.viable(state);
             self.tableau.alphabet().contains(viable, &floor)

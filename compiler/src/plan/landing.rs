@@ -188,9 +188,9 @@ impl Subgoals {
         Ok(steps)
     }
 
-    /// The same landing, from a state that owes already what the landing will leave owing, if more
-    /// letters can be waited through there. While an order stays on, every step raises it anew, and
-    /// the robot need not avoid what only does that.
+    /// The same landing, from a state that owes already what the landing or open floor will leave
+    /// owing, if more letters can be waited through there. While an order stays on, every step raises
+    /// it anew, and the robot need not avoid what only does that.
     pub(super) fn widened(
         &mut self,
         source: StateId,
@@ -199,7 +199,13 @@ impl Subgoals {
     ) -> Result<(StateId, Landing), OverBudget> {
         let (narrow, open) = (self.waiting(source), self.tableau.eventualities(source));
         let (mut wide, mut waiting) = (source, narrow);
-        for &raised in landing.postponed.iter().filter(|debt| open.binary_search(debt).is_err()) {
+        let mut raised = landing.postponed.clone();
+        if self.shuns_open_floor(source, narrow, letter) {
+            let steps = self.tableau.step(source, &self.floor(letter))?.into_iter();
+            raised
+                .extend(steps.map(|step| step.postponed).min_by_key(Vec::len).unwrap_or_default());
+        }
+        for raised in raised.into_iter().filter(|debt| open.binary_search(debt).is_err()) {
             let owing =
                 self.tableau.state_of(&[self.tableau.obligations(wide), &[raised]].concat())?;
             let more = self.waiting(owing);

@@ -30,7 +30,7 @@ impl Steering {
         if occasion == Occasion::Upset {
             self.ledger.pursue(Vec::new());
         }
-        let mut costs = Familiar::new(&self.graph, self.route.as_ref(), costs);
+        let mut costs = Favouring::old_cycle(&self.graph, self.route.as_ref(), costs);
         let may_start_over = occasion == Occasion::Upset && !self.laps.have_begun();
         let new = match self.best_route(may_start_over, letter, &mut costs)? {
             Some(best) if occasion != Occasion::Start => Some(self.fair(best, letter, &mut costs)?),
@@ -204,13 +204,21 @@ impl Steering {
         for (skipped, mut turn) in self.ledger.turns(debts).into_iter().enumerate() {
             let first = self.graph.get(usual.next());
             let is_prompt = usual.settling.steps == 0 && first.is_open(letter, costs);
-            let route = if is_prompt && first.pays_any(&turn) {
+            let will_do = is_prompt && first.pays_any(&turn);
+            let in_hand = self.goal_in_hand(&turn);
+            let route = if will_do && in_hand.as_ref().is_none_or(|it| *it == first.goal.reach) {
                 usual.clone()
-            } else if let Some(route) = self.graph.route_paying(states, letter, &turn, costs)?
-                && obstacles(&mut self.graph, &route, costs)
-                    <= obstacles(&mut self.graph, usual, costs)
+            } else if let Some(route) = self.graph.route_paying(
+                states,
+                letter,
+                &turn,
+                &mut Favouring::goal(in_hand, costs),
+            )? && obstacles(&mut self.graph, &route, costs)
+                <= obstacles(&mut self.graph, usual, costs)
             {
                 route
+            } else if will_do {
+                usual.clone()
             } else {
                 continue;
             };
@@ -226,6 +234,14 @@ impl Steering {
         }
         Ok(None)
     }
+
+    /// What the robot is making for, if that is to pay one of `debts`. Where either of two places
+    /// will do, it must keep to one, or it could be turned round at every change of the inputs.
+    fn goal_in_hand(&self, debts: &[FormulaId]) -> Option<Cube> {
+        let next = self.graph.get(self.route.as_ref()?.next());
+        let is_pursued = |debt| self.ledger.pursued().contains(debt) && next.pays(debt);
+        debts.iter().any(is_pursued).then(|| next.goal.reach.clone())
+    }
 }
 
 /// Whether two routes lead through the same goals in the same order, in laps of one length.
@@ -235,25 +251,37 @@ fn are_alike(graph: &Subgoals, a: &Route, b: &Route) -> bool {
     a.cycle.len() == b.cycle.len() && goals(a).eq(goals(b))
 }
 
-/// Costs that favour the legs of the old cycle a little, so that a tie keeps a patrol in its order.
-struct Familiar<'a> {
-    legs: Vec<(Cube, Cube)>,
+/// Costs of which only a share counts on some legs.
+struct Favouring<'a> {
+    /// From a goal, or from where the robot is, to another.
+    legs: Vec<(Option<Cube>, Cube)>,
+    share: f64,
     costs: &'a mut dyn Costs,
 }
 
-impl<'a> Familiar<'a> {
-    const SHARE: f64 = 0.97;
-
-    fn new(graph: &Subgoals, old: Option<&Route>, costs: &'a mut dyn Costs) -> Self {
+impl<'a> Favouring<'a> {
+    /// The legs of the old cycle are a little cheaper, so that a tie keeps a patrol in its order.
+    fn old_cycle(graph: &Subgoals, old: Option<&Route>, costs: &'a mut dyn Costs) -> Self {
         let cycle = old.map_or(&[][..], |old| &old.cycle);
         let goals = || cycle.iter().map(|&id| graph.get(id).goal.reach.clone());
-        Familiar { legs: goals().zip(goals().cycle().skip(1)).collect(), costs }
+        let legs = goals().map(Some).zip(goals().cycle().skip(1)).collect();
+        Favouring { legs, share: 0.97, costs }
+    }
+
+    /// The way from here to `reach` is free.
+    fn goal(reach: Option<Cube>, costs: &'a mut dyn Costs) -> Self {
+        Favouring {
+            legs: reach.map(|reach| (None, reach)).into_iter().collect(),
+            share: 0.0,
+            costs,
+        }
     }
 }
 
-impl Costs for Familiar<'_> {
+impl Costs for Favouring<'_> {
     fn cost(&mut self, after: Option<&Cube>, goal: &Goal) -> Option<f64> {
-        let is_old = self.legs.iter().any(|(from, to)| Some(from) == after && *to == goal.reach);
-        Some(self.costs.cost(after, goal)? * if is_old { Self::SHARE } else { 1.0 })
+        let is_favoured =
+            self.legs.iter().any(|(from, to)| from.as_ref() == after && *to == goal.reach);
+        Some(self.costs.cost(after, goal)? * if is_favoured { self.share } else { 1.0 })
     }
 }

@@ -131,7 +131,7 @@ fn an_input_that_a_rule_ties_to_a_place_is_waited_for() {
 
 /// Rules that a robot can keep whatever the inputs `i` and `j` do. `p` stands for one of those, and
 /// `x` and `y` for places. Nothing sends it to `pit`.
-const RULES: [&str; 10] = [
+const RULES: [&str; 22] = [
     "F x",
     "G F x",
     "G F (x & F y)",
@@ -142,6 +142,18 @@ const RULES: [&str; 10] = [
     "G (p -> F G[0,2] x)",
     "G (p -> X !pit)",
     "G F p -> G F x",
+    "F (x | y)",
+    "G F (x | y)",
+    "G (p -> F (x | y))",
+    "G (i -> F (x | !i))",
+    "G F x | G F y",
+    "G (p -> F x | F y)",
+    "G (p -> F ((x | y) & F c))",
+    "G (p -> F (c & F (x | y)))",
+    "G (p -> X F x)",
+    "G (x -> F y)",
+    "G (p & x -> X (!pit U y))",
+    "G (p -> F (x & F y) | F c)",
 ];
 const PLACES: [&str; 3] = ["a", "b", "c"];
 
@@ -207,6 +219,17 @@ fn so_it_does_where_errands_overlap_and_an_input_changes_at_every_step() {
             assert_is_kept(spec, [period, (0, 2)]);
         }
     }
+}
+
+#[test]
+fn where_either_of_two_places_will_do_it_keeps_to_one() {
+    assert_is_kept("G (j -> F (a & F c)) & F (b | c)", [(9, 12), (1, 3)]);
+    assert_is_kept("G (i -> F (c | !i)) & F (b | a) & G (i -> F (a | c))", [(2, 3), (0, 2)]);
+}
+
+#[test]
+fn the_floor_is_not_barred_by_an_order_that_the_next_goal_serves_too() {
+    assert_is_kept("G (i -> F (a & F c)) & G (j -> F (c | a))", [(4, 6), (1, 2)]);
 }
 
 fn assert_is_kept(spec: &str, periods: [(usize, usize); 2]) {
