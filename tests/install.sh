@@ -52,6 +52,6 @@ full/bin/pip wheel --quiet --no-deps --wheel-dir full-wheel "git+$url"
 packages() { "$1/bin/python" -c 'import sysconfig; print(sysconfig.get_path("platlib"))'; }
 full/bin/pip uninstall --quiet --yes ltlc
 packages full >"$(packages apart)/shared.pth"
-bare apart/bin/pip install --quiet --no-index full-wheel/ltlc-*.whl
+bare apart/bin/pip install --quiet --no-deps full-wheel/ltlc-*.whl
 has_everything apart/bin
 echo "every way works"
