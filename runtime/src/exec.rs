@@ -12,7 +12,6 @@ use ltlc_handover::{
     Avoid, ExecOptions, Rejected, check_writable, print, print_if_read, rejection, tell, write_file,
 };
 use ltlc_runtime::episode::{self, Episode, Moment, Recorder, Trial};
-
 use ltlc_runtime::output::path::Sketcher;
 use ltlc_runtime::output::plot::{self, Subject};
 use ltlc_runtime::output::trace::Tracer;

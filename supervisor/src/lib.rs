@@ -64,7 +64,6 @@ pub enum Refusal {
 pub struct Supervisor {
     judge: Judge,
     steering: Steering,
-
     /// The letters read so far.
     observed: u64,
     hold: u64,

@@ -85,7 +85,6 @@ impl Mission {
     /// Where the mission stands, and what the robot is to do.
     pub fn reply(&self) -> Reply {
         let (supervisor, subgoal) = (&self.supervisor, self.supervisor.subgoal());
-
         Reply {
             verdict: supervisor.verdict(),
             laps: supervisor.laps(),

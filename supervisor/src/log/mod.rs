@@ -63,7 +63,8 @@ pub fn truth(word: &str) -> Option<bool> {
     let is_among = |words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
     match word {
         "0" | "1" => Some(word == "1"),
-        _ => (is_among(&TRUE) || is_among(&FALSE)).then(|| is_among(&TRUE)),
+        _ if is_among(&TRUE) => Some(true),
+        _ => is_among(&FALSE).then_some(false),
     }
 }
 

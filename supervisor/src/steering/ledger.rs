@@ -99,8 +99,7 @@ impl Ledger {
 
     /// Notes that the letter just read has made a move of the route, and led to `state`.
     pub fn make(&mut self, tableau: &Tableau, made: &Move, state: StateId) {
-        let open = tableau.eventualities(made.source);
-        self.pay(open.into_iter().filter(|debt| made.pays(debt)));
+        self.pay(paid_by(tableau, made));
         self.commit(tableau, state);
     }
 
@@ -128,9 +127,7 @@ impl Ledger {
 
     /// Gives the turn to what the move `next` pays.
     pub fn pursue_next(&mut self, tableau: &Tableau, next: &Move) {
-        let mut debts = tableau.eventualities(next.source);
-        debts.retain(|debt| next.pays(debt));
-        self.pursue(debts);
+        self.pursue(paid_by(tableau, next).collect());
     }
 
     /// Notes that the robot makes for `debts` because older ones are blocked. Those keep their turn, as a
@@ -155,6 +152,11 @@ impl Ledger {
     pub fn is_lately_paid(&self, debt: &FormulaId) -> bool {
         self.paid_at.get(debt).is_some_and(|&step| step >= self.inputs_changed_at)
     }
+}
+
+/// The eventualities of a move's source that the move meets.
+fn paid_by(tableau: &Tableau, step: &Move) -> impl Iterator<Item = FormulaId> {
+    tableau.eventualities(step.source).into_iter().filter(|debt| step.pays(debt))
 }
 
 /// What reading a letter does for the eventualities of some states.

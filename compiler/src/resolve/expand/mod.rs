@@ -16,6 +16,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::formula::Formulas;
 use crate::limits;
 use crate::source::{Sources, Span};
+use crate::syntax::token::with_indices;
 use crate::syntax::{Expr, ExprId, ExprKind, Infix, Name, Prefix, Relation};
 
 /// More than any sensible formula spends on one of its nodes.
@@ -281,7 +282,7 @@ impl<'a> Expansion<'a, '_> {
         if numbers.len() < indices.len() {
             return self.add(Op::Name, &[], span, frame);
         }
-        let label = format!("{word}({})", numbers.join(","));
+        let label = with_indices(word, numbers.iter().map(String::as_str));
         let passed_in = indices.iter().find(|index| !span.contains(index.span()));
         match scope.value(&label) {
             Some(id) => {
