@@ -19,9 +19,10 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { env, options }: Arguments) -> Result<()> {
-    // To train a policy further in place is no slip, so `--from` is not among the inputs.
+    // To train a policy further in place is no slip, so `-o` alone may name `--from`.
     let outputs = [options.output.as_path()].into_iter().chain(options.plot.as_deref());
     output::check_harmless(outputs, [env.as_ref()])?;
+    output::check_harmless(options.plot.as_deref(), options.from.as_deref())?;
     let world = runtime::simulated(input::world(&env)?)?;
     runtime::hand_over(&Request::Train { world, options })
 }

@@ -62,6 +62,7 @@ fn no_output_takes_the_place_of_an_input_or_of_another_output() {
         "exec --csv ./task.ltl",
         "exec --policy mine --report mine",
         "train --env zones -o w.toml",
+        "train --env zones --from mine --plot mine -o new.pt",
     ] {
         folder.refuses(&format!("ltlc {command}"), 2, &["would overwrite"]);
     }
