@@ -1,7 +1,7 @@
-//! The ant's values, by dynamic programming over its learned map.
+//! The costs of the ant's goals, by Dijkstra's algorithm over its learned map, with set penalties
+//! near walls and hazards.
 //!
-//! V(s, g) is γ to the power of the steps from s to g, so −log V is proportional to those steps,
-//! and steps are what is stored. W(s, g, g′) is V(·, g′) at the place where s arrives in g.
+//! The cost of g′ after g is that of g′ from the place where the path arrives in g.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
