@@ -46,12 +46,14 @@ pub struct Scope {
     /// Give up on a spec after exploring this many states of its automaton
     #[arg(long, value_name = "N", default_value_t = analysis::DEFAULT_STATES)]
     max_states: usize,
+    #[command(flatten)]
+    syntax: input::Syntax,
 }
 
 impl Scope {
     pub fn load(&self, file: Option<&Path>) -> Result<Program> {
         let [formula, env, spec] = [&self.formula, &self.env, &self.spec].map(Option::as_deref);
-        input::Subject { file, formula, env, spec }.load()
+        input::Subject { file, formula, env, spec, syntax: self.syntax }.load()
     }
 
     pub fn budget(&self) -> Budget {

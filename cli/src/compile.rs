@@ -44,6 +44,8 @@ pub struct Arguments {
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    syntax: input::Syntax,
+    #[command(flatten)]
     automaton: AutomatonArguments,
 }
 
@@ -61,12 +63,15 @@ enum Emit {
     Svg,
 }
 
-pub fn run(Arguments { file, spec, env, emit, output, automaton }: Arguments) -> Result<()> {
+pub fn run(
+    Arguments { file, spec, env, emit, output, syntax, automaton }: Arguments,
+) -> Result<()> {
     let subject = Subject {
         file: file.as_deref(),
         formula: None,
         env: env.as_deref(),
         spec: spec.as_deref(),
+        syntax,
     };
     let program = plans::checked(subject, Need::Meaning)?;
     let source = program.sources[FileId::MAIN].path();

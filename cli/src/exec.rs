@@ -7,7 +7,7 @@ use ltlc_compiler::diagnostic::quote;
 use ltlc_compiler::formula::LabelId;
 use ltlc_handover::{ExecOptions, Request};
 
-use crate::input::Subject;
+use crate::input::{Subject, Syntax};
 use crate::plans::{self, Need};
 use crate::{output, runtime};
 
@@ -30,12 +30,15 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME")]
     spec: Option<String>,
     #[command(flatten)]
+    syntax: Syntax,
+    #[command(flatten)]
     options: ExecOptions,
 }
 
-pub fn run(Arguments { file, formula, env, spec, options }: Arguments) -> Result<()> {
+pub fn run(Arguments { file, formula, env, spec, syntax, options }: Arguments) -> Result<()> {
     let [formula, env, spec] = [&formula, &env, &spec].map(Option::as_deref);
-    let plan = plans::load(Subject { file: file.as_deref(), formula, env, spec }, Need::Steering)?;
+    let plan =
+        plans::load(Subject { file: file.as_deref(), formula, env, spec, syntax }, Need::Steering)?;
 
     let inputs = file.iter().chain(&options.policy).map(PathBuf::as_path).chain(env.map(Path::new));
     output::check_harmless(options.files(), inputs)?;

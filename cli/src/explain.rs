@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
+use ltlc_compiler::analysis;
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::quote;
 use ltlc_compiler::explain::{
@@ -49,7 +50,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         }
         output::print(text)?;
     }
-    output::insist(&program.sources, &program.diagnostics)?;
+    output::insist(&program.sources, &analysis::check_reading(&program))?;
     if program.specs.is_empty() {
         output::tell("there is no spec to explain");
     }

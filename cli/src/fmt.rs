@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use ltlc_compiler::analysis;
 use ltlc_compiler::diagnostic::Code;
-use ltlc_compiler::format::format;
-use ltlc_compiler::source::FileId;
+use ltlc_compiler::format::{format, respell};
+use ltlc_compiler::resolve::{Dialect, Options, resolve};
+use ltlc_compiler::source::{FileId, Source};
 
 use crate::input::{self, Subject};
 use crate::{Rejected, output};
@@ -14,7 +16,8 @@ use crate::{Rejected, output};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ltlc fmt task.ltl
-  echo '[]<>a' | ltlc fmt -")]
+  echo '[]<>a' | ltlc fmt -
+  ltlc fmt --syntax spin formulas.ltl")]
 pub struct Arguments {
     /// The files, or `-` to filter standard input [default: the folder's only .ltl file]
     #[arg(value_name = "FILE")]
@@ -22,19 +25,31 @@ pub struct Arguments {
     /// Change nothing, and exit with status 1 if a file is not in the standard layout
     #[arg(long)]
     check: bool,
+    #[command(flatten)]
+    syntax: input::Syntax,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    input::for_each(&arguments.files, |file| format_file(file, arguments.check))
+    input::for_each(&arguments.files, |file| format_file(file, &arguments))
 }
 
-fn format_file(file: Option<&Path>, only_check: bool) -> Result<()> {
-    let mut program = Subject { file, ..Subject::default() }.load()?;
+fn format_file(file: Option<&Path>, arguments: &Arguments) -> Result<()> {
+    let Arguments { check: only_check, syntax, .. } = *arguments;
+    let mut program = Subject { file, syntax, ..Subject::default() }.load()?;
+    let source = program.sources.shared(FileId::MAIN);
+    if syntax.dialect != Dialect::Ltlc
+        && let Some(text) = respell(&program)
+    {
+        program = resolve(Source::new(source.path(), text), Options::default(), &input::read_named);
+    }
     let Some(formatted) = format(&program) else {
         program.diagnostics.retain(|error| matches!(error.code, Code::Syntax | Code::PastLimit));
         return output::insist(&program.sources, &program.diagnostics);
     };
-    let source = &program.sources[FileId::MAIN];
+    // The standard spelling would hide that a formula came from a tool which groups it otherwise.
+    let mut misreadings = analysis::check_reading(&program);
+    misreadings.retain(|diagnostic| !diagnostic.is_error());
+    output::report(&program.sources, &misreadings);
     if file == Some(Path::new("-")) && !only_check {
         output::print(formatted)
     } else if formatted == source.text() {

@@ -5,10 +5,13 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ltlc_compiler::diagnostic::{count, list, quote};
 use ltlc_compiler::limits;
 use ltlc_compiler::plan::Plan;
-use ltlc_compiler::resolve::{Form, Options, Program, WorldProblem, closest, find_world, resolve};
+use ltlc_compiler::resolve::{
+    Dialect, Form, Options, Program, WorldProblem, closest, find_world, resolve,
+};
 use ltlc_compiler::source::{FileId, Source, Sources, Span};
 use ltlc_compiler::world::World;
 use ltlc_handover::{read_regular, read_text};
@@ -17,6 +20,19 @@ use crate::{Rejected, output};
 
 /// What messages call the text of `-f`.
 pub const FORMULA_NAME: &str = "<formula>";
+
+/// The flag of every subcommand that reads formulas.
+#[derive(Clone, Copy, Default, clap::Args)]
+pub struct Syntax {
+    /// Read and group formulas as this tool does
+    #[arg(long = "syntax", value_name = "TOOL", default_value_t, value_parser = dialects())]
+    pub dialect: Dialect,
+}
+
+fn dialects() -> impl TypedValueParser<Value = Dialect> {
+    PossibleValuesParser::new(Dialect::ALL.map(Dialect::name))
+        .try_map(|name| name.parse::<Dialect>())
+}
 
 /// What a subcommand's arguments say that it is to work on.
 #[derive(Clone, Copy, Default)]
@@ -28,6 +44,7 @@ pub struct Subject<'a> {
     pub env: Option<&'a str>,
     /// The one spec to keep.
     pub spec: Option<&'a str>,
+    pub syntax: Syntax,
 }
 
 impl Subject<'_> {
@@ -38,7 +55,8 @@ impl Subject<'_> {
             Some(formula) => (Source::new(FORMULA_NAME, formula), Form::Formula),
             None => (source(self.file)?, Form::File),
         };
-        let mut program = resolve(source, Options { form, world }, &read_named);
+        let options = Options { form, world, syntax: self.syntax.dialect };
+        let mut program = resolve(source, options, &read_named);
         let Some(name) = self.spec else { return Ok(program) };
         // A spec with an error is left out of the program, and its error says more than this would.
         if !program.has_errors() {

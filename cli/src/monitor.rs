@@ -12,7 +12,7 @@ use ltlc_supervisor::Verdict;
 use ltlc_supervisor::log::{self, Event, LogError, Sampler, Time, Vocabulary};
 use ltlc_supervisor::monitor::{Monitor, Options, Report};
 
-use crate::input::Subject;
+use crate::input::{Subject, Syntax};
 use crate::plans::{self, Need};
 use crate::{Rejected, output};
 
@@ -31,6 +31,8 @@ pub struct Arguments {
     /// Judge only this spec
     #[arg(long, value_name = "NAME")]
     spec: Option<String>,
+    #[command(flatten)]
+    syntax: Syntax,
     /// Print a line of JSON for each spec
     #[arg(long)]
     json: bool,
@@ -110,7 +112,12 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         arguments.log = arguments.file.take_if(|file| is_log(file));
     }
     let Arguments { file, log, spec, finite, all, period, .. } = &arguments;
-    let subject = Subject { file: file.as_deref(), spec: spec.as_deref(), ..Subject::default() };
+    let subject = Subject {
+        file: file.as_deref(),
+        spec: spec.as_deref(),
+        syntax: arguments.syntax,
+        ..Subject::default()
+    };
     let plan = plans::load(subject, Need::Judging)?;
     let options = Options { finite: *finite, all: *all };
     let monitor = |task| {

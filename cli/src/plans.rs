@@ -37,7 +37,7 @@ pub fn load(subject: Subject, need: Need) -> Result<Plan> {
 pub fn checked(subject: Subject, need: Need) -> Result<Program> {
     let program = subject.load()?;
     let mut diagnostics = match need {
-        Need::Judging => program.diagnostics.clone(),
+        Need::Judging => analysis::check_reading(&program),
         _ => check::diagnose(&program, &Budget::states(analysis::DEFAULT_STATES)),
     };
     diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Note);

@@ -2,21 +2,22 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, bail};
 use clap::ValueEnum;
+use ltlc_compiler::analysis;
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::{Diagnostic, quote};
 use ltlc_compiler::drawing;
 use ltlc_compiler::emit::Format;
 use ltlc_compiler::resolve::{self, Form, Program, Spec, closest, resolve};
-use ltlc_compiler::source::{FileId, Source, Sources};
+use ltlc_compiler::source::{Source, Sources};
 use ltlc_compiler::syntax::formula_lines;
 use ltlc_compiler::translate::{Acceptance, Kind, Options, too_large, translate};
 use rayon::prelude::*;
 
-use crate::{Rejected, input, output};
+use crate::{input, output};
 
 /// How many formulas each thread translates before their automata are printed.
 const BATCH: usize = 64;
@@ -46,6 +47,8 @@ pub struct Arguments {
     /// Translate this many formulas at a time [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    syntax: input::Syntax,
     #[command(flatten)]
     automaton: AutomatonArguments,
 }
@@ -131,8 +134,12 @@ impl Emit {
     }
 }
 
-/// What one formula comes to: text to print, or errors.
-type Outcome = Result<String, (Sources, Vec<Diagnostic>)>;
+/// What one formula comes to: text to print, and errors or warnings.
+struct Outcome {
+    text: String,
+    sources: Sources,
+    diagnostics: Vec<Diagnostic>,
+}
 
 pub fn run(arguments: Arguments) -> Result<()> {
     arguments.automaton.options().check(arguments.emit.format()).map_err(anyhow::Error::msg)?;
@@ -143,7 +150,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
     });
     let exclusive: Vec<_> = arguments.exclusive.iter().map(|group| names(group)).collect();
     let load = |form| {
-        let options = resolve::Options { form, world: world.clone() };
+        let options =
+            resolve::Options { form, world: world.clone(), syntax: arguments.syntax.dialect };
         let mut program = resolve(source.clone(), options, &input::read_named);
         // A label that this formula does not use excludes nothing.
         let labels = |group: &Vec<String>| {
@@ -165,19 +173,30 @@ pub fn run(arguments: Arguments) -> Result<()> {
         None => {
             let program = load(Form::File);
             insist_on_labels(&program, &exclusive)?;
-            let declared = output::insist(&program.sources, &program.diagnostics);
-            let named = |spec: &Spec| arguments.write(&program, spec, &spec.name);
+            let declared = output::insist(&program.sources, &analysis::check_reading(&program));
+            let named = |spec: &Spec| arguments.write(&program, spec, &spec.name, Vec::new());
             return print_in_order(&program.specs, arguments.jobs, named).and(declared);
         }
     };
     if let (Some(_), Some(first)) = (&world, forms.first()) {
         insist_on_labels(&load(first.clone()), &exclusive)?;
     }
-    print_in_order(&forms, arguments.jobs, |form| match load(form.clone()) {
-        program if program.has_errors() => Err((program.sources, program.diagnostics)),
-        program => {
-            let text = |spec: &Spec| program.sources[FileId::MAIN].text()[spec.span.range()].trim();
-            program.specs.iter().map(|spec| arguments.write(&program, spec, text(spec))).collect()
+    // A line is resolved alone, but a comment that allows its warning may be on another.
+    let comments = LazyLock::new(|| source.text().contains("allow").then(|| load(Form::File)));
+    print_in_order(&forms, arguments.jobs, |form| {
+        let program = load(form.clone());
+        let mut diagnostics = analysis::check_reading(&program);
+        if !diagnostics.is_empty()
+            && let Some(whole) = &*comments
+        {
+            analysis::drop_allowed(whole, &mut diagnostics);
+        }
+        match program.specs.first().filter(|_| !program.has_errors()) {
+            Some(spec) => {
+                let title = program.sources.text(spec.span).trim();
+                arguments.write(&program, spec, title, diagnostics)
+            }
+            None => Outcome { text: String::new(), sources: program.sources, diagnostics },
         }
     })
 }
@@ -200,17 +219,24 @@ fn insist_on_labels(program: &Program, groups: &[Vec<String>]) -> Result<()> {
 }
 
 impl Arguments {
-    fn write(&self, program: &Program, spec: &Spec, title: &str) -> Outcome {
+    fn write(
+        &self,
+        program: &Program,
+        spec: &Spec,
+        title: &str,
+        mut diagnostics: Vec<Diagnostic>,
+    ) -> Outcome {
         let options = self.automaton.options();
-        translate(&program.formulas, spec.formula, &program.rules, &options)
+        let text = translate(&program.formulas, spec.formula, &program.rules, &options)
             .and_then(|mut translation| translation.emit(self.emit.format(), title))
-            .map_err(|reason| {
-                let error = match self.emit {
+            .unwrap_or_else(|reason| {
+                diagnostics.push(match self.emit {
                     Emit::Svg => drawing::too_large(spec, reason),
                     _ => too_large(program, spec, &options, reason),
-                };
-                (program.sources.clone(), vec![error])
-            })
+                });
+                String::new()
+            });
+        Outcome { text, sources: program.sources.clone(), diagnostics }
     }
 }
 
@@ -229,13 +255,13 @@ fn print_in_order<T: Sync>(
         .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads.min(items.len())).build());
     let pool = pool.transpose()?;
     let mut status = Ok(());
-    let mut print = |outcome: Outcome| match outcome {
-        Ok(text) => output::print(text),
-        Err((sources, errors)) => {
-            output::report(&sources, &errors);
-            status = Err(Rejected.into());
-            Ok(())
+    let mut print = |Outcome { text, sources, diagnostics }| {
+        if !diagnostics.is_empty()
+            && let Err(rejected) = output::insist(&sources, &diagnostics)
+        {
+            status = Err(rejected);
         }
+        output::print(text)
     };
     match pool {
         None => items.iter().map(&work).try_for_each(print)?,

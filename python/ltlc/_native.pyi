@@ -15,7 +15,12 @@ class Plan:
     def route(self) -> str: ...
 
 def compile(
-    text: str, path: str | PathLike[str], env: str | None, exclusive: list[list[str]], check: bool
+    text: str,
+    path: str | PathLike[str],
+    env: str | None,
+    exclusive: list[list[str]],
+    check: bool,
+    syntax: str,
 ) -> tuple[Plan | None, str]: ...
 
 class Automaton:

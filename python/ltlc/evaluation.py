@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from ltlc import _native
-from ltlc.plan import Spec, compile
+from ltlc.plan import Spec, Syntax, compile
 from ltlc.supervision import Cube, Goal, Labels, Subgoal, Supervisor
 
 Labeller = Callable[[Any, dict[str, Any]], Labels]
@@ -46,6 +46,7 @@ def evaluate(
     hold: int = 100,
     max_steps: int | None = None,
     keep_going: bool = False,
+    syntax: Syntax = "ltlc",
 ) -> dict[str, Any]:
     """Runs `act(observation, subgoal)` on one spec, and returns the fields of `ltlc exec --json`.
 
@@ -56,7 +57,7 @@ def evaluate(
         raise ValueError("`episodes` must be at least 1")
     is_named = isinstance(env, str | os.PathLike)
     world = os.fspath(env) if is_named else world_of(env)
-    plan = compile(spec, env=world)
+    plan = compile(spec, env=world, syntax=syntax)
     supervisor = Supervisor(plan, laps=laps, hold=hold, max_steps=max_steps, keep_going=keep_going)
 
     def run(env: Any, number: int) -> str:

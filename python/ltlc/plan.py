@@ -118,6 +118,7 @@ class Plan:
 
 
 Spec = Plan | str | os.PathLike[str]
+Syntax = Literal["ltlc", "spot", "spin", "ltl2ba", "rabinizer", "nusmv", "prefix"]
 
 
 def _is_file(name: str) -> bool:
@@ -142,12 +143,14 @@ def compile(
     env: str | os.PathLike[str] | None = None,
     exclusive: Iterable[Iterable[str]] = (),
     check: bool = True,
+    syntax: Syntax = "ltlc",
 ) -> Plan:
     """Compiles a formula, the text of a source, a `.ltl` file or a `.json` plan.
 
     `env` names a world, and `exclusive` lists groups of labels of which at most one holds; a plan
     keeps those that it was compiled with. With `check`, the findings of `ltlc check` apply: errors
-    raise `CompileError`, and warnings are issued as Python's.
+    raise `CompileError`, and warnings are issued as Python's. `syntax` reads formulas as another
+    tool does.
     """
     if isinstance(source, Plan):
         return source
@@ -158,7 +161,8 @@ def compile(
     if any(isinstance(group, str) for group in groups):
         raise TypeError("`exclusive` is a list of groups, such as [['a', 'b']]")
     world = None if env is None else os.fspath(env)
-    native, found = _native.compile(text, path, world, [list(group) for group in groups], check)
+    rules = [list(group) for group in groups]
+    native, found = _native.compile(text, path, world, rules, check, syntax)
     names = [field.name for field in fields(Diagnostic)]
     diagnostics = [Diagnostic(*(entry[name] for name in names)) for entry in json.loads(found)]
     if native is None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ltlc import _native
-from ltlc.plan import Spec, compile
+from ltlc.plan import Spec, Syntax, compile
 
 Cube = dict[str, bool]
 """A conjunction, such as `{"a": True, "b": False}`."""
@@ -43,8 +43,10 @@ class Subgoal(Goal):
 class Monitor:
     """Judges a run, as `ltlc monitor` does a log."""
 
-    def __init__(self, spec: Spec, *, finite: bool = False, all: bool = False) -> None:
-        self._arguments = (compile(spec, check=False), finite, all)
+    def __init__(
+        self, spec: Spec, *, finite: bool = False, all: bool = False, syntax: Syntax = "ltlc"
+    ) -> None:
+        self._arguments = (compile(spec, check=False, syntax=syntax), finite, all)
         self._native = _native.Monitor(self._arguments[0]._native, finite, all)
 
     def step(self, labels: Labels) -> str:
@@ -85,8 +87,9 @@ class Supervisor:
         hold: int = 100,
         max_steps: int | None = None,
         keep_going: bool = False,
+        syntax: Syntax = "ltlc",
     ) -> None:
-        self.plan = compile(spec)
+        self.plan = compile(spec, syntax=syntax)
         self._limits = (laps, hold, max_steps, keep_going)
         self._native = _native.Run(self.plan._native, *self._limits)
         self._subgoal: Subgoal | None = None

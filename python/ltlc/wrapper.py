@@ -9,7 +9,7 @@ from gymnasium import spaces
 
 from ltlc import _native
 from ltlc.evaluation import Labeller, labels_in_info, world_of
-from ltlc.plan import Plan, Spec, compile
+from ltlc.plan import Plan, Spec, Syntax, compile
 
 KEYS = ("reach", "avoid", "task")
 REMEMBERED_SPECS = 256
@@ -50,8 +50,10 @@ class TaskWrapper(gymnasium.Wrapper[dict[str, Any], Any, Any, Any]):
         laps: int = 5,
         hold: int = 100,
         max_steps: int | None = None,
+        syntax: Syntax = "ltlc",
     ) -> None:
         super().__init__(env)
+        self._syntax = syntax
         self._labeller, self._reward, self._exclusive = labeller, reward, list(exclusive)
         self._limits = (laps, hold, max_steps, False)
         self._task = spec if callable(spec) else self._compile(spec, check=True)
@@ -77,7 +79,8 @@ class TaskWrapper(gymnasium.Wrapper[dict[str, Any], Any, Any, Any]):
         self.observation_space = spaces.Dict(parts)
 
     def _compile(self, spec: Spec, check: bool) -> Plan:
-        return compile(spec, env=world_of(self.env), exclusive=self._exclusive, check=check)
+        world = world_of(self.env)
+        return compile(spec, env=world, exclusive=self._exclusive, check=check, syntax=self._syntax)
 
     def _observe(self, observation: Any, is_news: bool) -> dict[str, Any]:
         if is_news:

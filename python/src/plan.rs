@@ -7,7 +7,7 @@ use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::{Diagnostic, Renderer};
 use ltlc_compiler::limits;
 use ltlc_compiler::plan::{self, Task};
-use ltlc_compiler::resolve::{Options, WorldProblem, find_world, resolve};
+use ltlc_compiler::resolve::{Dialect, Options, WorldProblem, find_world, resolve};
 use ltlc_compiler::source::{FileId, Source, Sources, Span};
 use pyo3::prelude::*;
 
@@ -37,7 +37,9 @@ pub fn compile(
     env: Option<&str>,
     exclusive: Vec<Vec<String>>,
     check: bool,
+    syntax: &str,
 ) -> PyResult<(Option<Plan>, String)> {
+    let syntax = syntax.parse::<Dialect>().map_err(invalid)?;
     let loader = |path: &Path| ltlc_handover::read_regular(path, limits::SOURCE_BYTES);
     let world = match env.map(|name| find_world(name, Path::new(""), &loader)).transpose() {
         Ok(world) => world,
@@ -51,15 +53,18 @@ pub fn compile(
         }
     };
     Ok(py.detach(|| {
-        let mut program =
-            resolve(Source::new(path, text), Options { world, ..Options::default() }, &loader);
+        let mut program = resolve(
+            Source::new(path, text),
+            Options { world, syntax, ..Options::default() },
+            &loader,
+        );
         for group in exclusive {
             let group = group.iter().map(|name| program.formulas.label(name)).collect();
             program.rules.exclusive.push(group);
         }
         let diagnostics = match check {
             true => analysis::check(&program, &Budget::states(analysis::DEFAULT_STATES)),
-            false => program.diagnostics.clone(),
+            false => analysis::check_reading(&program),
         };
         let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
         (

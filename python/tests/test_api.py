@@ -139,3 +139,15 @@ def test_a_supervisor_pickles_whichever_way_its_costs_came():
     assert pickle.loads(pickle.dumps(supervisor)).step(["b"]).target == "c"
     assert supervisor.step([], costs={"a": 1, "c": 5}).target == "a"
     assert pickle.loads(pickle.dumps(supervisor)).step([]).target == "a"
+
+
+def test_formulas_are_read_in_the_syntax_of_their_tool() -> None:
+    formula = "<>a || <>b && []!c"
+    ours = ltlc.compile("(F a | F b) & G !c")
+    assert ltlc.compile(formula, syntax="spin").formula == ours.formula
+    assert ltlc.Monitor(formula, syntax="spin").step({"a", "c"}) == "violated"
+    with pytest.warns(UserWarning, match="unclear-grouping"):
+        assert ltlc.Monitor(formula).step({"a", "c"}) == "satisfied"
+    assert ltlc.Supervisor("F a", syntax="prefix").plan.labels == ["a"]
+    with pytest.raises(ValueError, match="there is no syntax called `owl`"):
+        ltlc.compile(formula, syntax="owl")  # type: ignore[arg-type]

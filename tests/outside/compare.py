@@ -99,9 +99,14 @@ def compare_jumps(*paths):
         assert all(len(row) <= 1 for rows in ours.edges for row in rows), (
             f"{ours.name} has a choice besides jumps"
         )
+        # An edge that a jump is folded into is marked only if it enters an accepting sink.
+        mark = [
+            0 if all(row == [(n, 0)] for row in rows) else None for n, rows in enumerate(ours.edges)
+        ]
         table = [
             [
-                rows[letter] + [(to, None) for jump in jumps for to, _ in ours.edges[jump][letter]]
+                rows[letter]
+                + [(to, mark[to]) for jump in jumps for to, _ in ours.edges[jump][letter]]
                 for letter in LETTERS
             ]
             for rows, jumps in zip(ours.edges, ours.jumps, strict=True)

@@ -12,7 +12,7 @@ use ltlc_supervisor::Mission;
 use ltlc_supervisor::log::read_line;
 use serde_json::json;
 
-use crate::input::Subject;
+use crate::input::{Subject, Syntax};
 use crate::plans::{self, Need};
 use crate::{monitor, output};
 use log::Log;
@@ -29,6 +29,8 @@ pub struct Arguments {
     /// The spec to carry out, if there are several
     #[arg(long, value_name = "NAME")]
     spec: Option<String>,
+    #[command(flatten)]
+    syntax: Syntax,
     /// Record the requests here, for `ltlc monitor` and for --resume
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
@@ -40,8 +42,9 @@ pub struct Arguments {
     period: Option<f64>,
 }
 
-pub fn run(Arguments { file, spec, log, resume, period }: Arguments) -> Result<()> {
-    let subject = Subject { file: file.as_deref(), spec: spec.as_deref(), ..Subject::default() };
+pub fn run(Arguments { file, spec, syntax, log, resume, period }: Arguments) -> Result<()> {
+    let subject =
+        Subject { file: file.as_deref(), spec: spec.as_deref(), syntax, ..Subject::default() };
     let plan = plans::load(subject, Need::Steering)?;
     let [task] = &plan.tasks[..] else {
         let names = plan.tasks.iter().take(20).map(|task| quote(&task.name));

@@ -86,3 +86,40 @@ fn names_stay_text_in_every_format() {
     assert!(emit("dot").contains(r#"0 -> 1 [label="\"a\\\"b*/\""]"#), "{}", emit("dot"));
     assert!(emit("never").contains("/* label1 stands for: a\"b* / */"), "{}", emit("never"));
 }
+
+#[test]
+fn a_grouping_that_tools_disagree_on_is_warned_of_unless_it_is_settled() {
+    let warnings = |command: &str| {
+        let outcome = run(command);
+        assert_eq!((outcome.status, headers(&outcome.out, "HOA").len()), (0, 1), "{command}");
+        outcome.err.matches("warning[unclear-grouping]").count()
+    };
+    assert_eq!(warnings("ltlc translate -f '<>a || <>b && []c'"), 1);
+    assert_eq!(warnings("echo 'atom a, b; spec s = a U b U a;' | ltlc translate -F -"), 1);
+    assert_eq!(warnings("ltlc translate --syntax spin -f '<>a || <>b && []c'"), 0);
+    let allowed = "printf '# allow(unclear-grouping)\\na U b U c' | ltlc translate -F -";
+    assert_eq!(warnings(allowed), 0);
+}
+
+#[test]
+fn every_command_that_reads_formulas_takes_their_syntax() {
+    let folder = Folder::with(&[("task.ltl", "& F a G ! b\n")]);
+    folder.write("run.jsonl", "{\"labels\": [\"a\"]}\n");
+    for command in [
+        "translate -F task.ltl",
+        "check",
+        "explain --against 'U ! b a'",
+        "compile",
+        "monitor task.ltl run.jsonl",
+        "serve < run.jsonl",
+        "fmt",
+    ] {
+        let plain = folder.run(&format!("ltlc {command}"));
+        assert!(plain.status == 1 && plain.err.contains("--syntax prefix"), "{command}: {plain:?}");
+        let told = folder.run(&format!("ltlc {command} --syntax prefix"));
+        assert_eq!(told.status, 0, "{command}: {told:?}");
+    }
+    assert_eq!(folder.read("task.ltl"), "F a & G !b\n");
+    let unplaced = folder.run("ltlc exec --syntax prefix -f '& F a G ! b'");
+    assert!(unplaced.err.contains("there is no world to run in"), "{unplaced:?}");
+}

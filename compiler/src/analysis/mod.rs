@@ -7,6 +7,7 @@
 
 mod allow;
 mod clash;
+mod constants;
 mod describe;
 mod examine;
 mod forcing;
@@ -26,7 +27,7 @@ pub use testing::{Outcome, run_tests};
 
 use crate::alphabet::Rules;
 use crate::budget::Budget;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::resolve::{Op, Program, Term};
 
 /// The default limit on the states that are explored for one spec.
@@ -52,7 +53,7 @@ pub fn report<'a>(
         );
         diagnostics.extend(slips::find(program, spec, &places));
     }
-    diagnostics.extend(grouping::disputed(program));
+    diagnostics.extend(misreadings(program));
     diagnostics.extend(testing::failures(program));
     diagnostics.extend(unused::find(program));
     allow::apply(program, &mut diagnostics);
@@ -60,6 +61,30 @@ pub fn report<'a>(
         .sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start, diagnostic.code));
     diagnostics.dedup();
     diagnostics
+}
+
+/// The errors of a program, and the warnings that a formula may not have been read as it was meant.
+/// This builds no automaton, so commands that run no analysis can afford it.
+pub fn check_reading(program: &Program) -> Vec<Diagnostic> {
+    let mut diagnostics = misreadings(program);
+    drop_allowed(program, &mut diagnostics);
+    diagnostics.extend_from_slice(&program.diagnostics);
+    diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
+    diagnostics
+}
+
+/// Removes the diagnostics that a comment of the program allows.
+pub fn drop_allowed(program: &Program, diagnostics: &mut Vec<Diagnostic>) {
+    if !diagnostics.is_empty() {
+        allow::apply(program, diagnostics);
+        diagnostics.retain(|diagnostic| diagnostic.code != Code::UnknownCode);
+    }
+}
+
+fn misreadings(program: &Program) -> Vec<Diagnostic> {
+    let mut warnings = grouping::disputed(program);
+    warnings.extend(constants::taken_for_labels(program));
+    warnings
 }
 
 /// For each spec, a hash of all that its findings depend on.

@@ -97,6 +97,8 @@ codes! {
     UnorderedPatrol = "unordered-patrol", Warning;
     /// A grouping on which tools disagree.
     UnclearGrouping = "unclear-grouping", Warning;
+    /// A constant of another tool, such as `tt`, is read as a label.
+    TakenForLabel = "taken-for-label", Warning;
     /// An atom, input or definition that nothing uses.
     Unused = "unused", Warning;
     /// An `allow` comment names no finding.

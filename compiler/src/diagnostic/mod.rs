@@ -115,10 +115,12 @@ impl Diagnostic {
 impl Fix {
     /// The text of the file with this fix made.
     pub fn apply(&self, text: &str) -> String {
-        let mut fixed = text.to_owned();
-        for (span, replacement) in self.edits.iter().rev() {
-            fixed.replace_range(span.range(), replacement);
+        let (mut fixed, mut copied) = (String::with_capacity(text.len()), 0);
+        for (span, replacement) in &self.edits {
+            fixed.extend([&text[copied..span.start as usize], replacement]);
+            copied = span.end as usize;
         }
+        fixed += &text[copied..];
         fixed
     }
 }

@@ -3,8 +3,10 @@
 //! The formatter writes out the file's own tokens in their usual spelling, and chooses only the
 //! spaces and line breaks between them. So it can lose neither a bracket nor a comment.
 
+mod respell;
 mod words;
 
+pub use self::respell::respell;
 use self::words::{Comment, Word, words};
 use crate::budget::recurse;
 use crate::resolve::Program;
@@ -16,7 +18,8 @@ const INDENT: usize = 4;
 /// Deeper nesting than this is not shown, or there would be no room left for the formula.
 const DEEPEST_INDENT: usize = 60;
 
-/// The main file of a program in the standard layout, unless it has a syntax error.
+/// The main file of a program in the standard layout, unless it has a syntax error. A
+/// file in another tool's syntax goes through [`respell`] first.
 pub fn format(program: &Program) -> Option<String> {
     let module = Some(program.main()).filter(|module| module.is_well_formed)?;
     let (words, last_comments) = words(&program.sources[FileId::MAIN], module);

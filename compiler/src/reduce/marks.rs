@@ -44,3 +44,26 @@ pub fn simplify_marks(
     });
     Ok(automaton)
 }
+
+/// Marks every edge of a Büchi automaton that enters an accepting sink, as Rabinizer does. The runs
+/// are the same, but for `F a` the first accepting edge is then the one that reads `a`, which is
+/// where programs that learn from these automata end an episode.
+pub(crate) fn mark_entries_to_sinks(
+    mut automaton: Automaton,
+    alphabet: &mut Alphabet,
+) -> Result<Automaton, OverBudget> {
+    let is_sink = |state| {
+        automaton.edges(state).iter().all(|edge| edge.target == state)
+            && automaton.accepting_letters(alphabet, state) == alphabet.all()
+    };
+    let sinks: Vec<bool> = automaton.states().map(is_sink).collect();
+    if !sinks.contains(&true) {
+        return Ok(automaton);
+    }
+    automaton.remark(|_, edge| match sinks[edge.target] && !edge.is_jump() {
+        true => buchi_mark(true),
+        false => edge.owed.clone(),
+    });
+    // Edges that differed only in their mark become one.
+    automaton.redirected(alphabet, Some)
+}

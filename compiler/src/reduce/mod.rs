@@ -16,6 +16,7 @@ pub use complete::complete;
 pub use degeneralize::degeneralize;
 pub(crate) use inclusion::inclusion;
 pub use inclusion::reduce_by_inclusion;
+pub(crate) use marks::mark_entries_to_sinks;
 pub use marks::simplify_marks;
 pub use simulation::{reduce_backward, reduce_forward};
 pub use state_based::accept_on_states;

@@ -47,7 +47,7 @@ pub(super) fn glued_operators(word: &str) -> Option<usize> {
 }
 
 /// How many capitals at the start of a word could be operators. In `G1`, none can.
-pub(super) fn leading_operators(word: &str) -> usize {
+pub(crate) fn leading_operators(word: &str) -> usize {
     let capitals = word.chars().take_while(|&c| Prefix::from_letter(c).is_some()).count();
     let is_numbered = word[capitals..].starts_with(|c: char| c.is_ascii_digit());
     capitals.saturating_sub(is_numbered.into())

@@ -74,7 +74,8 @@ pub(super) fn term_of(program: &Program, item: &Item, expr: ExprId) -> Option<Te
 
 pub(super) fn add_formula(program: &mut Program, name: &str, source: Source) -> Option<Spec> {
     let Program { sources, modules, scope, formulas, diagnostics: errors, .. } = program;
-    let mut module = Module::parse(sources.add(source), sources, &Form::Formula, errors);
+    let dialect = modules[0].tree.dialect;
+    let mut module = Module::parse(sources.add(source), sources, &Form::Formula, dialect, errors);
     bind::bind_module(&mut module, scope, errors);
     let item = module.tree.items.first()?;
     let ItemKind::Spec { name: line, body } = &item.kind else { return None };

@@ -11,7 +11,7 @@ use crate::budget::recurse;
 use crate::diagnostic::{Code, Diagnostic, list, quote};
 use crate::limits;
 use crate::source::{FileId, Loader, Source, Sources, Span};
-use crate::syntax::{ExprId, Form, ItemKind, Name, Tree, parse};
+use crate::syntax::{Dialect, ExprId, Form, ItemKind, Name, Tree, parse};
 use crate::world::{BUILTIN, World, WorldError};
 
 /// A parsed file.
@@ -34,9 +34,10 @@ impl Module {
         file: FileId,
         sources: &Sources,
         form: &Form,
+        dialect: Dialect,
         errors: &mut Vec<Diagnostic>,
     ) -> Self {
-        let (tree, syntax_errors) = parse(file, sources[file].text(), form);
+        let (tree, syntax_errors) = parse(file, sources[file].text(), form, dialect);
         let is_well_formed = syntax_errors.is_empty();
         errors.extend(syntax_errors);
         let bindings = vec![None; tree.expr_count()];
@@ -147,7 +148,7 @@ pub(super) fn load(sources: Sources, options: Options, loader: Loader) -> Files 
     };
     let mut search =
         Search { files, loader, importers: Vec::new(), seen: FxHashSet::default(), env: None };
-    search.visit(FileId::MAIN, &options.form, None);
+    search.visit(FileId::MAIN, &options.form, options.syntax, None);
     let Search { mut files, env, .. } = search;
     if let (None, Some((name, _))) = (&files.world, env) {
         match find_world(&name.text, folder(&files.sources, name.span), loader) {
@@ -178,8 +179,9 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn visit(&mut self, file: FileId, form: &Form, imported_at: Option<Span>) {
-        let module = Module::parse(file, &self.files.sources, form, &mut self.files.errors);
+    fn visit(&mut self, file: FileId, form: &Form, dialect: Dialect, imported_at: Option<Span>) {
+        let module =
+            Module::parse(file, &self.files.sources, form, dialect, &mut self.files.errors);
         let mut imports = Vec::new();
         for item in &module.tree.items {
             match &item.kind {
@@ -226,7 +228,7 @@ impl Search<'_> {
                     .help("the path of an import is relative to the file that it is in")
             })?;
             let file = self.files.sources.add(Source::new(path, text));
-            self.visit(file, &Form::File, Some(name.span));
+            self.visit(file, &Form::File, Dialect::Ltlc, Some(name.span));
         }
         Ok(())
     }

@@ -20,6 +20,7 @@ mod thresholds;
 
 use std::sync::Arc;
 
+pub(crate) use bind::leading_operators;
 pub use bind::{Binding, Target};
 pub use files::{Module, WorldProblem, find_world, normalize};
 pub use scope::{Scope, Symbol, SymbolId, SymbolKind};
@@ -32,7 +33,7 @@ use crate::diagnostic::Diagnostic;
 use crate::formula::{FormulaId, Formulas, LabelId};
 use crate::limits;
 use crate::source::{FileId, Loader, Source, Sources, Span};
-pub use crate::syntax::Form;
+pub use crate::syntax::{Dialect, Form};
 use crate::syntax::{ExprId, Item};
 use crate::world::World;
 
@@ -43,6 +44,8 @@ pub struct Options {
     pub form: Form,
     /// A world that takes the place of the source's `env`.
     pub world: Option<World>,
+    /// Whose rules the formulas of the source are read by. Its imports are read by our own.
+    pub syntax: Dialect,
 }
 
 /// A source with its names resolved. It holds whatever has no error.

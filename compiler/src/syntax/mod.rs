@@ -4,9 +4,11 @@
 //! mends the slips inside each formula, and the LALRPOP grammar builds the [`Tree`]. So an error
 //! never reaches past its own declaration, and seldom past its own operand.
 
+mod dialect;
 pub(crate) mod foreign;
 mod operator;
 mod parser;
+mod polish;
 mod repair;
 mod split;
 pub mod token;
@@ -18,6 +20,7 @@ lalrpop_util::lalrpop_mod!(
     "/syntax/grammar.rs"
 );
 
+pub use dialect::Dialect;
 pub use operator::{Infix, Precedence, Prefix, Relation};
 pub use parser::Form;
 pub(crate) use parser::parse;

@@ -43,10 +43,10 @@ pub enum Infix {
 pub enum Precedence {
     /// `->` and `<->`, which group to the right.
     Arrow,
-    /// `xor`, which groups to the left.
-    Xor,
     /// `|`
     Or,
+    /// `xor`, which groups to the left.
+    Xor,
     /// `&`
     And,
     /// `U`, `W`, `R` and `M`, which group to the right.

@@ -7,6 +7,7 @@ use std::ops::Index;
 
 use smallvec::SmallVec;
 
+use super::dialect::Dialect;
 use super::operator::{Infix, Prefix, Relation};
 use crate::ids::typed_id;
 use crate::source::Span;
@@ -28,6 +29,8 @@ pub struct Tree {
     pub comments: Vec<Span>,
     /// Whether this is a formula list, in which names need no declaration.
     pub is_list: bool,
+    /// Whose rules its formulas were read by.
+    pub dialect: Dialect,
     pub(super) exprs: Vec<Expr>,
 }
 

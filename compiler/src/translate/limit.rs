@@ -8,10 +8,22 @@ use crate::determinize::{
     fold_jumps, limit_deterministic, minimize, minimize_weak, weak_deterministic,
 };
 use crate::formula::FormulaId;
-use crate::reduce::{accept_on_states, degeneralize};
+use crate::reduce::{accept_on_states, degeneralize, mark_entries_to_sinks};
 use crate::tableau::Explorer;
 
 pub(super) fn translate(
+    explorer: &mut Explorer,
+    formula: FormulaId,
+    options: &Options,
+) -> Result<Automaton, OverBudget> {
+    let automaton = construct(explorer, formula, options)?;
+    match options.acceptance {
+        Acceptance::State => Ok(automaton),
+        Acceptance::Edge => mark_entries_to_sinks(automaton, explorer.alphabet()),
+    }
+}
+
+fn construct(
     explorer: &mut Explorer,
     formula: FormulaId,
     options: &Options,

@@ -26,7 +26,7 @@ fn they_accept_the_right_runs_and_make_no_choice_after_accepting() {
         let mut settled: Vec<_> = automaton
             .all_edges()
             .filter(|(_, edge)| edge.is_accepting())
-            .map(|(state, _)| state)
+            .map(|(_, edge)| edge.target)
             .collect();
         let mut seen = vec![false; automaton.state_count()];
         while let Some(state) = settled.pop() {
@@ -99,4 +99,37 @@ fn over_exclusive_places_tasks_take_a_state_a_place() {
     assert_eq!(states(nested(|n, rest| format!("F (a{n} & {rest})"))), 41);
     assert_eq!(states(nested(|n, rest| format!("F ((a{n} | b{n}) & {rest})"))), 41);
     assert_eq!(states(nested(|n, rest| format!("G F a{n} & {rest}"))), 40);
+}
+
+#[test]
+fn a_finite_task_is_done_at_its_first_accepting_edge() {
+    let text = with_jumps("!b U a", false).emit(Format::Hoa, "reach").unwrap();
+    let body = text.split_once("--BODY--\n").unwrap().1;
+    assert_eq!(body, "State: 0\n[!0&!1] 0\n[1] 1 {0}\nState: 1\n[t] 1 {0}\n--END--\n");
+}
+
+#[test]
+fn every_edge_into_an_accepting_sink_is_marked() {
+    let mut entries = 0;
+    for seed in 0..300 {
+        let mut case = Case::new(seed);
+        let formula = case.formula(4 + seed as usize % 7);
+        let options = Options {
+            kind: Kind::LimitDeterministic,
+            acceptance: Acceptance::Edge,
+            epsilon: seed % 2 == 0,
+            ..Options::default()
+        };
+        let Translation { automaton, alphabet, .. } =
+            translate(&case.formulas, formula, &case.rules, &options).unwrap();
+        let is_sink = |state| {
+            matches!(automaton.edges(state), [edge]
+                if edge.target == state && edge.is_accepting() && edge.guard == alphabet.all())
+        };
+        for (source, edge) in automaton.all_edges().filter(|(_, edge)| is_sink(edge.target)) {
+            assert!(edge.is_accepting(), "{}", case.formulas.display(formula));
+            entries += usize::from(source != edge.target);
+        }
+    }
+    assert!(entries > 100);
 }

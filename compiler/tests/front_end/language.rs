@@ -105,14 +105,16 @@ fn lines_of_a_list_are_specs_and_can_be_resolved_apart() {
     assert_eq!(names, ["line3", "line5"]);
 
     let (number, bytes) = formula_lines(text).unwrap().pop().unwrap();
-    let alone = Program::from_text(text, Options { form: Form::Line(number, bytes), world: None });
+    let alone =
+        Program::from_text(text, Options { form: Form::Line(number, bytes), ..Options::default() });
     assert_eq!((last_spec(&alone).as_str(), alone.specs[0].name.as_str()), ("G \"x=1;\"", "line5"));
     assert_eq!(formula_lines("atom a;"), None);
 }
 
 #[test]
 fn a_world_closes_a_formula_list() {
-    let options = Options { form: Form::Formula, world: World::builtin("zones") };
+    let options =
+        Options { form: Form::Formula, world: World::builtin("zones"), ..Options::default() };
     assert_eq!(
         codes(&Program::from_text("F red & F purple", options).diagnostics),
         ["unknown-name"]

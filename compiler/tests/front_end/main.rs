@@ -1,5 +1,6 @@
 //! The front end, from text to diagnostics, through the library's public interface.
 
+mod dialects;
 mod drawing;
 mod emitting;
 mod errors;

@@ -114,7 +114,7 @@ pub fn lenses(program: &Program) -> Vec<(Span, Lens)> {
 
 /// The brackets that would make the grouping plain, each with where it would go, in order.
 pub fn implied_brackets(program: &Program) -> Vec<(Span, &'static str)> {
-    let groups = unbracketed_groups(&program.main().tree);
+    let groups = unbracketed_groups(program).into_iter();
     let mut brackets: Vec<_> =
         groups.flat_map(|group| [(group.span.before(), "("), (group.span.after(), ")")]).collect();
     brackets.sort();

@@ -6,8 +6,7 @@ use smallvec::SmallVec;
 use super::{Builder, GrammarError};
 use crate::source::Span;
 use crate::syntax::token::{Kind, name_text, with_indices};
-use crate::syntax::tree::Operands;
-use crate::syntax::{Expr, ExprId, ExprKind, Infix, ItemKind, Name, Prefix, Relation};
+use crate::syntax::{Expr, ExprId, ExprKind, ItemKind, Name, Prefix, Relation};
 
 impl Builder<'_> {
     pub fn span(&self, start: u32, end: u32) -> Span {
@@ -27,16 +26,15 @@ impl Builder<'_> {
         bounds: Option<(ExprId, Option<ExprId>)>,
         operand: ExprId,
     ) -> ExprId {
+        if operator != Prefix::Not {
+            self.last_beyond_c = self.last_beyond_c.max(Some(start));
+        }
         let (kind, end) = (ExprKind::Prefix(operator), self.tree[operand].span.end);
         match bounds {
             None => self.add(kind, &[operand], start, end),
             Some((only, None)) => self.add(kind, &[only, operand], start, end),
             Some((first, Some(last))) => self.add(kind, &[first, last, operand], start, end),
         }
-    }
-
-    pub fn infix(&mut self, operator: Infix, (operands, place): (Operands, Span)) -> ExprId {
-        self.around(ExprKind::Infix(operator, place), &operands)
     }
 
     pub fn comparison(&mut self, left: ExprId, relation: Relation, right: ExprId) -> ExprId {
@@ -79,7 +77,7 @@ impl Builder<'_> {
         ItemKind::Spec { name, body }
     }
 
-    fn around(&mut self, kind: ExprKind, operands: &[ExprId]) -> ExprId {
+    pub(super) fn around(&mut self, kind: ExprKind, operands: &[ExprId]) -> ExprId {
         let first = self.tree[operands[0]].span;
         let last = self.tree[operands[operands.len() - 1]].span;
         self.add(kind, operands, first.start, last.end)

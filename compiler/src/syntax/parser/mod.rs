@@ -1,6 +1,7 @@
 //! Runs the grammar on each item of a file, and builds the tree for it.
 
 mod actions;
+mod grouping;
 mod messages;
 
 use std::convert::Infallible;
@@ -8,10 +9,11 @@ use std::ops::Range;
 
 use lalrpop_util::ParseError;
 
+pub use self::grouping::Run;
 use super::grammar::ItemParser;
 use super::token::{Keyword, Kind, Token, tokens};
-use super::tree::{ExprKind, Item, ItemKind, Tree};
-use super::{repair, split};
+use super::tree::{Expr, ExprKind, Item, ItemKind, Tree};
+use super::{Dialect, polish, repair, split};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::source::{FileId, Span};
@@ -32,8 +34,15 @@ pub enum Form {
 }
 
 /// The tree of a text, and its syntax errors in order.
-pub(crate) fn parse(file: FileId, text: &str, form: &Form) -> (Tree, Vec<Diagnostic>) {
-    let mut builder = Builder { file, text, tree: Tree::default(), errors: Vec::new(), line: 1 };
+pub(crate) fn parse(
+    file: FileId,
+    text: &str,
+    form: &Form,
+    dialect: Dialect,
+) -> (Tree, Vec<Diagnostic>) {
+    let tree = Tree { dialect, ..Tree::default() };
+    let mut builder =
+        Builder { file, text, tree, errors: Vec::new(), line: 1, last_beyond_c: None };
     builder.tree.is_list =
         *form != Form::File || text.len() <= limits::SOURCE_BYTES && split::is_list(text);
     match form {
@@ -58,6 +67,8 @@ pub struct Builder<'a> {
     errors: Vec<Diagnostic>,
     /// The line of the formula list that is being read.
     line: usize,
+    /// Where the latest temporal operator or arrow starts.
+    last_beyond_c: Option<u32>,
 }
 
 impl Builder<'_> {
@@ -156,7 +167,7 @@ impl Builder<'_> {
         let mut mended = Vec::with_capacity(tokens.len());
         mended.extend(&tokens[..formula_start.unwrap_or(tokens.len())]);
         if let Some(start) = formula_start {
-            repair::formula(&tokens[start..], span, self.text, &mut mended, &mut self.errors)?;
+            self.mend(&tokens[start..], span, &mut mended)?;
         }
         let input = mended.iter().map(|token| Ok((token.span.start, token.kind, token.span.end)));
         let error = match ItemParser::new().parse(self, input) {
@@ -167,19 +178,45 @@ impl Builder<'_> {
         None
     }
 
+    /// Reports the slips in a formula, and appends the tokens that the grammar is to see for it.
+    fn mend(&mut self, tokens: &[Token], place: Span, mended: &mut Vec<Token>) -> Option<()> {
+        let (text, errors) = (self.text, &mut self.errors);
+        let earlier_errors = errors.len();
+        match self.tree.dialect {
+            Dialect::Ltlc => repair::formula(tokens, place, text, mended, errors)?,
+            Dialect::Prefix => {
+                let tokens = Dialect::Prefix.reread(tokens, text);
+                polish::check(&tokens, place, text).map_err(|error| errors.push(*error)).ok()?;
+                mended.push(Token { kind: Kind::Polish, span: tokens[0].span.before() });
+                mended.extend(tokens);
+            }
+            other => repair::formula(&other.reread(tokens, text), place, text, mended, errors)?,
+        }
+        if errors.len() > earlier_errors
+            && let [first, _, .., last] = tokens
+            && polish::check(&Dialect::Prefix.reread(tokens, text), place, text).is_ok()
+        {
+            errors.truncate(earlier_errors);
+            errors.push(polish::unannounced(first.span.to(last.span)));
+            return None;
+        }
+        Some(())
+    }
+
     /// Whether the expressions from `first` on are within the limit. If not, reports it.
     fn check_nesting(&mut self, first: usize) -> bool {
         let exprs = &self.tree.exprs[first..];
         if exprs.len() <= limits::NESTING {
             return true;
         }
+        let is_chain = |expr: &Expr| matches!(expr.kind, ExprKind::Infix(it, _) if it.is_chain());
         let mut depths = Vec::with_capacity(exprs.len());
         for expr in exprs {
             let below = expr.operands.iter().map(|operand| depths[operand.index() - first]).max();
-            // `repair` has counted the brackets, without which a chain cannot nest.
+            // `repair` has counted the brackets. Without them, a chain nests only in another.
             let is_level = match expr.kind {
                 ExprKind::Group => false,
-                ExprKind::Infix(operator, _) => !operator.is_chain(),
+                _ if is_chain(expr) => expr.operands.iter().any(|&id| is_chain(&self.tree[id])),
                 _ => below.is_some(),
             };
             let depth = below.unwrap_or(0) + usize::from(is_level);

@@ -110,6 +110,8 @@ pub enum Kind {
     Invalid,
     /// What stands in for an operand after its error has been reported.
     Missing,
+    /// What tells the grammar that a formula in prefix notation follows.
+    Polish,
 }
 
 /// A token and its place.
@@ -125,6 +127,11 @@ impl Kind {
     /// Whether it is a name, with quotes or without.
     pub fn is_name(self) -> bool {
         matches!(self, Self::Name | Self::Quoted)
+    }
+
+    /// Whether a formula can end with it.
+    pub(super) fn ends_operand(self) -> bool {
+        self.is_name() || matches!(self, Self::Number | Self::Constant(_) | Self::Close)
     }
 
     /// Whether a formula can start with it.
@@ -184,7 +191,7 @@ fn rest_of_word(lexer: &mut Lexer<Kind>) -> Kind {
     word(lexer.slice())
 }
 
-fn word(text: &str) -> Kind {
+pub(super) fn word(text: &str) -> Kind {
     match text {
         "U" => Kind::Infix(Infix::Until),
         "W" => Kind::Infix(Infix::WeakUntil),
