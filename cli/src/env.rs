@@ -4,8 +4,9 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use ltlc_compiler::diagnostic::count;
-use ltlc_compiler::world::{BUILTIN, Scene, Shape, World};
+use ltlc_compiler::world::{Shape, World};
 use ltlc_handover::Request;
+use ltlc_worlds::{CATALOGUE, Scene};
 
 use crate::{input, output, runtime};
 
@@ -31,7 +32,7 @@ pub fn run(Arguments { world, source, serve }: Arguments) -> Result<()> {
         Some(world) if source => output::print(world.source),
         Some(world) => output::print(describe(&world)?),
         None => {
-            let worlds = BUILTIN.iter().filter_map(|(name, _)| World::builtin(name));
+            let worlds = CATALOGUE.names().filter_map(|name| CATALOGUE.builtin(name));
             let line = |World { name, description, .. }| format!("{name:14} {description}\n");
             output::print(worlds.map(line).collect::<String>())
         }
@@ -39,18 +40,14 @@ pub fn run(Arguments { world, source, serve }: Arguments) -> Result<()> {
 }
 
 fn describe(world: &World) -> Result<String> {
-    let mut text = world.name.clone();
+    let (mut text, scene) = (world.name.clone(), ltlc_worlds::scene(world).ok());
     if !world.description.is_empty() {
         write!(text, ": {}", world.description)?;
     }
-    writeln!(
-        text,
-        "\nrobot: {}\n\nlabels:",
-        world.scene.as_ref().map_or("your own", Scene::robot)
-    )?;
+    writeln!(text, "\nrobot: {}\n\nlabels:", scene.as_ref().map_or("your own", Scene::robot))?;
     let width = world.labels.iter().map(|label| label.chars().count()).max().unwrap_or(0).min(40);
     for (index, label) in world.labels.iter().enumerate() {
-        let place = match &world.scene {
+        let place = match &scene {
             Some(Scene::Maze(maze)) => place(&maze.regions[index].shape),
             Some(Scene::Zones(zones)) => {
                 format!(
@@ -77,7 +74,7 @@ fn describe(world: &World) -> Result<String> {
             write!(text, "\n{heading}: {}\n", group.join(", "))?;
         }
     }
-    if let Some(Scene::Maze(maze)) = &world.scene {
+    if let Some(Scene::Maze(maze)) = &scene {
         writeln!(text, "\nstart: ({}, {})", maze.start[0], maze.start[1])?;
     }
     Ok(text)

@@ -48,7 +48,7 @@ pub fn run(Arguments { file, formula, env, spec, syntax, options }: Arguments) -
              (`ltlc env` lists the worlds)"
         );
     };
-    world.simulated()?;
+    ltlc_worlds::scene(world)?;
     for task in &plan.tasks {
         let is_foreign = |label: &LabelId| label.index() >= world.labels.len();
         if let Some(label) = plan.formulas.labels_in(task.formula).into_iter().find(is_foreign) {

@@ -55,7 +55,8 @@ impl Subject<'_> {
             Some(formula) => (Source::new(FORMULA_NAME, formula), Form::Formula),
             None => (source(self.file)?, Form::File),
         };
-        let options = Options { form, world, syntax: self.syntax.dialect };
+        let options =
+            Options { form, world, syntax: self.syntax.dialect, ..ltlc_worlds::options() };
         let mut program = resolve(source, options, &read_named);
         let Some(name) = self.spec else { return Ok(program) };
         // A spec with an error is left out of the program, and its error says more than this would.
@@ -148,7 +149,7 @@ fn only_file() -> Result<PathBuf> {
 
 /// The world that `--env` names: a built-in one, or a file.
 pub fn world(name: &str) -> Result<World> {
-    match find_world(name, Path::new(""), &read_named) {
+    match find_world(name, Path::new(""), ltlc_worlds::CATALOGUE, &read_named) {
         Ok(world) => Ok(world),
         Err(WorldProblem::Missing { message, help }) => bail!("{message}; {help}"),
         Err(invalid) => {

@@ -10,6 +10,7 @@ use ltlc_compiler::diagnostic::{Code, Severity};
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::resolve::Program;
 use ltlc_handover::{read_regular, read_text, rejection};
+use ltlc_worlds::CATALOGUE;
 
 use crate::input::{self, Subject};
 use crate::{check, output};
@@ -62,7 +63,8 @@ fn is_plan(file: &Path) -> bool {
 }
 
 fn stored(file: &Path, Subject { env, spec, .. }: Subject) -> Result<Plan> {
-    let read = || anyhow::Ok(Plan::from_json(&read_text(File::open(file)?, usize::MAX)?)?);
+    let read =
+        || anyhow::Ok(Plan::from_json(&read_text(File::open(file)?, usize::MAX)?, CATALOGUE)?);
     let mut plan = read().with_context(|| format!("cannot use {} as a plan", file.display()))?;
     if let Some(name) = spec {
         input::check_spec_name(file, name, plan.tasks.iter().map(|task| task.name.as_str()))?;

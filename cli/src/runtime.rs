@@ -6,7 +6,7 @@ use ltlc_handover::{Request, WorldText};
 
 /// `world` as the runtime takes it, if it can be simulated.
 pub fn simulated(world: World) -> Result<WorldText> {
-    world.simulated()?;
+    ltlc_worlds::scene(&world)?;
     Ok(WorldText { name: world.name, source: world.source })
 }
 

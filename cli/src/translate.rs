@@ -150,8 +150,12 @@ pub fn run(arguments: Arguments) -> Result<()> {
     });
     let exclusive: Vec<_> = arguments.exclusive.iter().map(|group| names(group)).collect();
     let load = |form| {
-        let options =
-            resolve::Options { form, world: world.clone(), syntax: arguments.syntax.dialect };
+        let options = resolve::Options {
+            form,
+            world: world.clone(),
+            syntax: arguments.syntax.dialect,
+            ..ltlc_worlds::options()
+        };
         let mut program = resolve(source.clone(), options, &input::read_named);
         // A label that this formula does not use excludes nothing.
         let labels = |group: &Vec<String>| {

@@ -17,6 +17,7 @@ pub mod plan;
 pub mod reduce;
 pub mod resolve;
 pub mod rewrite;
+mod shape;
 pub mod source;
 pub mod syntax;
 pub mod tableau;

@@ -7,7 +7,7 @@ use ltlc_compiler::analysis::check;
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::Renderer;
 use ltlc_compiler::format::format;
-use ltlc_compiler::resolve::{Options, Program, resolve};
+use ltlc_compiler::resolve::{Program, resolve};
 use ltlc_compiler::source::Source;
 use ltlc_lsp::features::{completion, highlight, hover, navigation, outline, rename, signature};
 
@@ -15,7 +15,7 @@ fuzz_target!(|input: &str| {
     // What follows a NUL is the text of every file that the source names.
     let (text, other) = input.split_once('\0').unwrap_or((input, ""));
     let load = |text: &str| -> Program {
-        resolve(Source::new("task.ltl", text), Options::default(), &|path| {
+        resolve(Source::new("task.ltl", text), ltlc_worlds::options(), &|path| {
             let is_near = path.components().count() == 1;
             is_near.then(|| other.to_owned()).ok_or(std::io::ErrorKind::NotFound.into())
         })

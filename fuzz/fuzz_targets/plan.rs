@@ -7,13 +7,14 @@ use ltlc_compiler::plan::Plan;
 use ltlc_supervisor::Mission;
 use ltlc_supervisor::log::Vocabulary;
 use ltlc_supervisor::monitor::{Monitor, Options};
+use ltlc_worlds::CATALOGUE;
 
 const STEPS: [&[u8]; 2] =
     [br#"{"labels": ["order"], "battery": 9}"#, br#"{"labels": ["shelf"], "battery": 90}"#];
 
 fuzz_target!(|text: &str| {
-    let Ok(plan) = Plan::from_json(text) else { return };
-    Plan::from_json(&plan.to_json(Vec::new())).expect("what was written opens");
+    let Ok(plan) = Plan::from_json(text, CATALOGUE) else { return };
+    Plan::from_json(&plan.to_json(Vec::new()), CATALOGUE).expect("what was written opens");
     let mut vocabulary = Vocabulary::new(&plan, false);
     let records = STEPS.map(|step| vocabulary.parse(step).ok().and_then(|line| line.record));
     for task in &plan.tasks {

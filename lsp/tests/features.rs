@@ -5,7 +5,7 @@ use std::path::Path;
 
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::Fix;
-use ltlc_compiler::resolve::{Options, Program, resolve};
+use ltlc_compiler::resolve::{Program, resolve};
 use ltlc_compiler::source::{FileId, Source, Span};
 use ltlc_lsp::features::highlight::highlight;
 use ltlc_lsp::features::outline::{folds, implied_brackets, lenses, symbols};
@@ -22,7 +22,7 @@ fn at_cursor(snippet: &str) -> (Program, usize) {
         file.map(|(_, text)| text.to_string()).ok_or(io::ErrorKind::NotFound.into())
     };
     let source = Source::new("task.ltl", snippet.replace('‸', ""));
-    (resolve(source, Options::default(), &load), snippet.find('‸').unwrap_or(0))
+    (resolve(source, ltlc_worlds::options(), &load), snippet.find('‸').unwrap_or(0))
 }
 
 fn edited(program: &Program, edits: impl IntoIterator<Item = (Span, String)>) -> String {

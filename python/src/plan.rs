@@ -9,6 +9,7 @@ use ltlc_compiler::limits;
 use ltlc_compiler::plan::{self, Task};
 use ltlc_compiler::resolve::{Dialect, Options, WorldProblem, find_world, resolve};
 use ltlc_compiler::source::{FileId, Source, Sources, Span};
+use ltlc_worlds::CATALOGUE;
 use pyo3::prelude::*;
 
 use crate::{invalid, to_json};
@@ -41,21 +42,22 @@ pub fn compile(
 ) -> PyResult<(Option<Plan>, String)> {
     let syntax = syntax.parse::<Dialect>().map_err(invalid)?;
     let loader = |path: &Path| ltlc_handover::read_regular(path, limits::SOURCE_BYTES);
-    let world = match env.map(|name| find_world(name, Path::new(""), &loader)).transpose() {
-        Ok(world) => world,
-        Err(WorldProblem::Missing { message, help }) => {
-            return Err(invalid(format!("{message}; {help}")));
-        }
-        Err(problem) => {
-            let mut sources = Sources::new(Source::new("env", ""));
-            let error = problem.report(Span::new(FileId::MAIN, 0..0), &mut sources);
-            return Ok((None, described(&sources, &[error])));
-        }
-    };
+    let world =
+        match env.map(|name| find_world(name, Path::new(""), CATALOGUE, &loader)).transpose() {
+            Ok(world) => world,
+            Err(WorldProblem::Missing { message, help }) => {
+                return Err(invalid(format!("{message}; {help}")));
+            }
+            Err(problem) => {
+                let mut sources = Sources::new(Source::new("env", ""));
+                let error = problem.report(Span::new(FileId::MAIN, 0..0), &mut sources);
+                return Ok((None, described(&sources, &[error])));
+            }
+        };
     Ok(py.detach(|| {
         let mut program = resolve(
             Source::new(path, text),
-            Options { world, syntax, ..Options::default() },
+            Options { world, syntax, ..ltlc_worlds::options() },
             &loader,
         );
         for group in exclusive {
@@ -92,7 +94,7 @@ impl Plan {
 impl Plan {
     #[staticmethod]
     fn from_json(text: &str) -> PyResult<Plan> {
-        plan::Plan::from_json(text)
+        plan::Plan::from_json(text, CATALOGUE)
             .map(Plan)
             .map_err(|error| invalid(format!("cannot use this plan: {error}")))
     }

@@ -42,7 +42,7 @@ impl Recorder for Recorders<'_> {
 pub fn run(plan: &Plan, options: &ExecOptions) -> Result<()> {
     let &ExecOptions { seed, laps, hold, max_steps, keep_going, first_episode, .. } = options;
     let world = plan.world.as_ref().context("the plan has no world")?;
-    let (scene, supervisors) = (world.simulated()?, supervisors(plan)?);
+    let (scene, supervisors) = (&ltlc_worlds::scene(world)?, supervisors(plan)?);
     let start =
         options.start.as_ref().map_or(Ok(Start::Usual), |text| Start::parse(text, world))?;
     let file = options

@@ -8,8 +8,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use ltlc_compiler::plan::Plan;
-use ltlc_compiler::world::World;
 use ltlc_handover::{Request, VERSION, WorldText, print};
+use ltlc_worlds::CATALOGUE;
 
 fn main() -> ExitCode {
     ltlc_handover::run(carry_out)
@@ -27,10 +27,10 @@ fn carry_out() -> Result<()> {
     let read = || anyhow::Ok(serde_json::from_slice(&fs::read(file)?)?);
     let request = read().context("cannot read the request")?;
     tch::set_num_threads(1);
-    let parse = |WorldText { name, source }| World::parse(&name, &source);
+    let parse = |WorldText { name, source }| CATALOGUE.reopen(&name, &source);
     match request {
         Request::Serve(world) => serve::run(&parse(world)?),
-        Request::Exec { plan, options } => exec::run(&Plan::from_json(&plan)?, &options),
+        Request::Exec { plan, options } => exec::run(&Plan::from_json(&plan, CATALOGUE)?, &options),
         Request::Train { world, options } => {
             let file = ltlc_runtime::train::train(&parse(world)?, &options)?;
             let minutes = file.manifest.training.last().map_or(0.0, |run| run.seconds / 60.0);

@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use ltlc_compiler::diagnostic::quote;
 use ltlc_compiler::resolve::closest;
-use ltlc_compiler::world::{Scene, World, spelling};
+use ltlc_compiler::world::{World, spelling};
+use ltlc_worlds::Scene;
 
 use crate::episode::Rig;
 use crate::file::PolicyFile;
@@ -63,7 +64,7 @@ pub fn open_policy(path: &Path, scene: &Scene) -> Result<PolicyFile> {
 
 /// Fails unless `file` drives the robot of `world`.
 pub fn check_robot(file: &PolicyFile, world: &World) -> Result<()> {
-    let (needed, found) = (world.simulated()?.robot(), &file.manifest.robot);
+    let (needed, found) = (ltlc_worlds::scene(world)?.robot(), &file.manifest.robot);
     ensure!(
         needed == found,
         "this policy drives the {} robot, and {} has the `{needed}` robot; use a policy for that \
@@ -77,7 +78,7 @@ pub fn check_robot(file: &PolicyFile, world: &World) -> Result<()> {
 
 /// A simulation of `world`, for any policy.
 pub fn simulation(world: &World, start: Start) -> Result<Box<dyn crate::World>> {
-    Ok(match world.simulated()? {
+    Ok(match &ltlc_worlds::scene(world)? {
         Scene::Maze(maze) => Box::new(ant::MazeWorld::new(maze, start)?),
         Scene::Zones(zones) => Box::new(point::ZoneWorld::new(zones, start)),
     })
@@ -93,7 +94,7 @@ pub fn rigs(
     count: usize,
 ) -> Result<Vec<Rig>> {
     check_robot(file, world)?;
-    match world.simulated()? {
+    match &ltlc_worlds::scene(world)? {
         Scene::Maze(maze) => {
             ensure!(sigma.is_none(), "`--avoid rule` is for zone worlds; leave it out in a maze");
             // Clones of one world share its compiled models.

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use ltlc_compiler::world::{BUILTIN, Scene, World};
+use ltlc_compiler::world::World;
 use ltlc_handover::{TrainOptions, check_writable, write_file};
+use ltlc_worlds::{CATALOGUE, Scene};
 
 use crate::file::{PolicyFile, Run, fingerprint};
 use crate::learn::course::Course;
@@ -13,7 +14,7 @@ use crate::{ant, point};
 
 /// Trains a policy for `world`, and returns it once it is written.
 pub fn train(world: &World, options: &TrainOptions) -> Result<PolicyFile> {
-    let scene = world.simulated()?;
+    let scene = &ltlc_worlds::scene(world)?;
     options.plot.iter().chain([&options.output]).try_for_each(|path| check_writable(path))?;
     let checkpoint = options.output.with_added_extension("checkpoint");
     let file = if options.resume {
@@ -25,13 +26,12 @@ pub fn train(world: &World, options: &TrainOptions) -> Result<PolicyFile> {
     course.save()?;
 
     // One file serves all the built-in worlds of its robot.
-    let builtin = BUILTIN.iter().filter_map(|(name, _)| World::builtin(name));
-    let siblings = builtin.filter(|other| {
-        other.scene.as_ref().is_some_and(|s| s.robot() == scene.robot() && s != scene)
-    });
-    let worlds: Vec<World> = [world.clone()].into_iter().chain(siblings).collect();
-    let scenes =
-        worlds.iter().filter_map(|world| Some((world.name.as_str(), world.scene.as_ref()?)));
+    let builtin = CATALOGUE
+        .names()
+        .filter_map(|name| Some((name, ltlc_worlds::scene(&CATALOGUE.builtin(name)?).ok()?)));
+    let siblings: Vec<_> = builtin.filter(|(_, other)| other != scene).collect();
+    let siblings = siblings.iter().map(|(name, scene)| (*name, scene));
+    let scenes = [(world.name.as_str(), scene)].into_iter().chain(siblings);
     let pool =
         rayon::ThreadPoolBuilder::new().start_handler(|_| tch::set_num_threads(1)).build()?;
     pool.install(|| match scene {
@@ -66,8 +66,8 @@ fn begin(world: &World, options: &TrainOptions, checkpoint: &Path) -> Result<Pol
     command.extend(options.minutes.map(|minutes| format!(" --minutes {minutes}")));
     command.extend(options.from.as_ref().map(|from| format!(" --from {}", file_name(from))));
     let mut file = match &options.from {
-        Some(path) => open_policy(path, world.simulated()?)?,
-        None => PolicyFile::untrained(world.simulated()?.robot()),
+        Some(path) => open_policy(path, &ltlc_worlds::scene(world)?)?,
+        None => PolicyFile::untrained(ltlc_worlds::scene(world)?.robot()),
     };
     check_robot(&file, world)?;
     file.manifest.training.push(Run {

@@ -8,6 +8,7 @@ mod interruption;
 mod maze;
 mod outputs;
 mod physics;
+mod resaved;
 mod stored;
 mod training;
 mod zones;

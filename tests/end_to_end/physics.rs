@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use ltlc_compiler::world::{Border, World as WorldFile};
 use ltlc_runtime::ant::body::{Body, Floor, Integrator, POSITIONS, mjcf};
 use ltlc_runtime::point::{ZoneWorld, body as point};
 use ltlc_runtime::robot::Start;
 use ltlc_runtime::{EpisodeRng, World};
+use ltlc_worlds::{Border, CATALOGUE};
 use mujoco_rs::prelude::{MjData, MjModel};
 use rand::{RngExt, SeedableRng};
 
 #[test]
 fn leaving_out_far_walls_changes_no_bit() {
-    let scene = WorldFile::builtin("ant16").unwrap().scene.unwrap();
+    let scene = ltlc_worlds::scene(&CATALOGUE.builtin("ant16").unwrap()).unwrap();
     let walls = &scene.as_maze().unwrap().walls;
     let whole = Arc::new(MjModel::from_xml_string(&mjcf(walls, Integrator::Rk4)).unwrap());
     let (mut rng, mut touches) = (EpisodeRng::seed_from_u64(0), 0);
@@ -74,9 +74,9 @@ fn the_model_that_the_point_robot_trains_in_follows_mujoco() {
 fn the_lidar_peaks_at_the_nearest_zone_of_its_colour() {
     for (name, width, second_colour, range) in [("zones", 76, 28, 1.0), ("zones_wide", 80, 19, 2.0)]
     {
-        let file = WorldFile::builtin(name).unwrap();
+        let file = CATALOGUE.builtin(name).unwrap();
         let mut world =
-            ZoneWorld::new(file.scene.as_ref().unwrap().as_zones().unwrap(), Start::Usual);
+            ZoneWorld::new(ltlc_worlds::scene(&file).unwrap().as_zones().unwrap(), Start::Usual);
         world.reset(&mut EpisodeRng::seed_from_u64(5)).unwrap();
         let zones = world.regions().into_iter().filter(|zone| zone.label == file.labels[1]);
         let distances =

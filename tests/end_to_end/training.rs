@@ -41,6 +41,19 @@ print(is_kept, len(new) - len(old))"
 }
 
 #[test]
+fn exploring_names_the_regions_that_it_missed() {
+    let folder = Folder::with(&[
+        ("open.toml", CORNER),
+        ("shut.toml", &CORNER.replace("#.....#", "#..#..#")),
+    ]);
+    let train = |world| folder.run(&format!("ltlc train --env {world} --from builtin -o mine.pt"));
+    let (open, shut) = (train("open.toml").err, train("shut.toml").err);
+    assert!(open.contains("100%") && open.contains("3 of 3 regions") && !open.contains("warning"));
+    assert!(shut.contains("never reached `kitchen`,") && shut.contains("2 of 3 regions"), "{shut}");
+    assert!(!shut.contains("100%"), "{shut}");
+}
+
+#[test]
 fn an_interrupted_run_harms_nothing_and_goes_on_from_its_checkpoint() {
     let folder = Folder::with(&[("point.pt", "an older policy")]);
     let train = "ltlc train --env zones_wide -o point.pt";

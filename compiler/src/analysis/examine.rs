@@ -10,7 +10,6 @@ use crate::formula::FormulaId;
 use crate::plan::NoPlan;
 use crate::resolve::{Op, PartId, Program, Spec, Term};
 use crate::syntax::Infix;
-use crate::world::Scene;
 
 /// What is known about the meaning of one spec.
 #[derive(Debug, Default)]
@@ -132,16 +131,11 @@ impl Examination<'_> {
         })
     }
 
-    /// What holds of a robot that has not moved: it is at its maze's start, or else nowhere.
+    /// What holds of a robot that has not moved: it is at its world's start, or else nowhere.
     fn at_start(&mut self) -> FormulaId {
+        let robot = self.program.world.as_ref().and_then(|world| world.robot.as_ref());
         let holds_at_start =
-            |name: &str| match self.program.world.as_ref().and_then(|world| world.scene.as_ref()) {
-                Some(Scene::Maze(maze)) => maze
-                    .regions
-                    .iter()
-                    .any(|region| region.label == name && region.shape.contains(maze.start)),
-                _ => false,
-            };
+            |name: &str| robot.is_some_and(|robot| robot.at_start.iter().any(|own| own == name));
         let (mut labels, inputs) = (self.solver.labels.clone(), &self.solver.inputs);
         labels.retain(|label| inputs.binary_search(label).is_err());
         let formulas = self.solver.formulas();

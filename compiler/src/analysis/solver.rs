@@ -44,7 +44,7 @@ impl Solver {
         for label in program
             .world
             .iter()
-            .filter(|world| world.scene.is_some())
+            .filter(|world| world.robot.is_some())
             .flat_map(|world| &world.labels)
         {
             formulas.label(label);

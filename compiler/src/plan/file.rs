@@ -13,7 +13,7 @@ use super::{Clause, Outline, Plan, Subgoals, Task, UniformCosts};
 use crate::alphabet::{Cube, Rules};
 use crate::formula::{FlatFormulas, FormulaId, Formulas, LabelId};
 use crate::resolve::Comparison;
-use crate::world::World;
+use crate::world::Catalogue;
 
 const FORMAT: &str = "ltlc-plan";
 const VERSION: u64 = 1;
@@ -117,8 +117,8 @@ impl Plan {
         inside.is_some_and(|inside| inside.trim_start().starts_with('"'))
     }
 
-    /// Reads the text of a plan file.
-    pub fn from_json(text: &str) -> Result<Plan, PlanError> {
+    /// Reads the text of a plan file, whose world is of a kind that `worlds` knows.
+    pub fn from_json(text: &str, worlds: Catalogue) -> Result<Plan, PlanError> {
         #[derive(Deserialize)]
         struct Header {
             format: Option<Value>,
@@ -140,7 +140,7 @@ impl Plan {
         let file: PlanFile = serde_json::from_str(text).map_err(damaged)?;
         let (mut formulas, roots) = file.formulas.restore().map_err(damaged)?;
         let world =
-            file.world.map(|w| World::parse(&w.name, &w.source)).transpose().map_err(damaged)?;
+            file.world.map(|w| worlds.reopen(&w.name, &w.source)).transpose().map_err(damaged)?;
 
         let known = formulas.labels().len();
         let rules = file.rules.map(|name| formulas.label(name));

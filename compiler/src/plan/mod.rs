@@ -17,7 +17,6 @@ mod wide;
 mod words;
 
 use crate::alphabet::{Cube, Letter};
-use crate::world::Maze;
 
 pub use file::{PlanError, Summary};
 pub use graph::{Move, MoveId, Subgoals};
@@ -67,19 +66,18 @@ impl Costs for UniformCosts {
     }
 }
 
-/// The costs in a maze whose walls are not known: distances between the middles of its regions.
-#[derive(Clone, Copy, Debug)]
-pub struct StraightLines<'a>(pub &'a Maze);
+/// The costs where labels have fixed places: a [`Robot`](crate::world::Robot)'s distances.
+struct Distances<'a>(&'a [Vec<f64>]);
 
-impl Costs for StraightLines<'_> {
+impl Costs for Distances<'_> {
     fn cost(&mut self, after: Option<&Cube>, goal: &Goal) -> Option<f64> {
-        let middle = |cube: &Cube| {
+        let start = self.0.len() - 1;
+        let place = |cube: &Cube| {
             let wanted = cube.literals().iter().find(|literal| literal.holds)?;
-            Some(self.0.regions.get(wanted.label.index())?.shape.core().0)
+            Some(wanted.label.index()).filter(|&label| label < start)
         };
-        let from = after.and_then(middle).unwrap_or(self.0.start);
-        let to = middle(&goal.reach).unwrap_or(from);
-        Some((to[0] - from[0]).hypot(to[1] - from[1]))
+        let from = after.and_then(place).unwrap_or(start);
+        Some(place(&goal.reach).map_or(0.0, |to| self.0[from][to]))
     }
 }
 

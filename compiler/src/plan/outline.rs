@@ -2,7 +2,7 @@
 
 use super::letters::Breadth;
 use super::words::any_of;
-use super::{Costs, Route, StraightLines, Subgoals, UniformCosts};
+use super::{Costs, Distances, Route, Subgoals, UniformCosts};
 use crate::alphabet::{Guard, Letter};
 use crate::budget::OverBudget;
 use crate::formula::FormulaId;
@@ -61,8 +61,9 @@ impl Subgoals {
         world: Option<&World>,
         spec: FormulaId,
     ) -> Result<Result<Outline, NoPlan>, OverBudget> {
-        let costs: &mut dyn Costs = match world.and_then(|world| world.scene.as_ref()?.as_maze()) {
-            Some(maze) => &mut StraightLines(maze),
+        let robot = world.and_then(|world| world.robot.as_ref());
+        let costs: &mut dyn Costs = match robot.and_then(|robot| robot.distances.as_deref()) {
+            Some(distances) => &mut Distances(distances),
             None => &mut UniformCosts,
         };
         let start = self.start(spec)?;

@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, list, quote};
 use crate::limits;
 use crate::source::{FileId, Loader, Source, Sources, Span};
 use crate::syntax::{Dialect, ExprId, Form, ItemKind, Name, Tree, parse};
-use crate::world::{BUILTIN, World, WorldError};
+use crate::world::{Catalogue, World, WorldError};
 
 /// A parsed file.
 #[derive(Debug)]
@@ -83,27 +83,33 @@ impl WorldProblem {
 }
 
 /// The built-in world of this name, or the world file at this path from `folder`.
-pub fn find_world(name: &str, folder: &Path, loader: Loader) -> Result<World, WorldProblem> {
-    if let Some(world) = World::builtin(name) {
+pub fn find_world(
+    name: &str,
+    folder: &Path,
+    worlds: Catalogue,
+    loader: Loader,
+) -> Result<World, WorldProblem> {
+    if let Some(world) = worlds.builtin(name) {
         return Ok(world);
     }
     let path = folder.join(name);
-    let builtin = || BUILTIN.iter().map(|(name, _)| *name);
     let text = loader(&path).and_then(|text| match text.len() {
         ..=limits::SOURCE_BYTES => Ok(text),
         _ => Err(io::Error::other("it is past the limit of 10 MB")),
     });
     match text {
-        Ok(text) => World::parse(name, &text)
+        Ok(text) => worlds
+            .parse(name, &text)
             .map_err(|error| WorldProblem::Invalid(Source::new(path, text).into(), error)),
         Err(error) if error.kind() == io::ErrorKind::NotFound && path.extension().is_none() => {
             Err(WorldProblem::Missing {
                 message: format!("there is no world called {}", quote(name)),
-                help: match suggest::closest(name, builtin()) {
+                help: match suggest::closest(name, worlds.names()) {
                     Some(close) => format!("did you mean `{close}`?"),
+                    None if worlds.names().next().is_none() => "name a `.toml` file".to_owned(),
                     None => format!(
                         "name a `.toml` file, or one of {}",
-                        list(builtin().map(quote), "and")
+                        list(worlds.names().map(quote), "and")
                     ),
                 },
             })
@@ -146,12 +152,19 @@ pub(super) fn load(sources: Sources, options: Options, loader: Loader) -> Files 
         is_complete: true,
         errors: Vec::new(),
     };
-    let mut search =
-        Search { files, loader, importers: Vec::new(), seen: FxHashSet::default(), env: None };
+    let worlds = options.worlds;
+    let mut search = Search {
+        files,
+        loader,
+        worlds,
+        importers: Vec::new(),
+        seen: FxHashSet::default(),
+        env: None,
+    };
     search.visit(FileId::MAIN, &options.form, options.syntax, None);
     let Search { mut files, env, .. } = search;
     if let (None, Some((name, _))) = (&files.world, env) {
-        match find_world(&name.text, folder(&files.sources, name.span), loader) {
+        match find_world(&name.text, folder(&files.sources, name.span), worlds, loader) {
             Ok(world) => files.world = Some(world),
             Err(problem) => {
                 files.errors.push(problem.report(name.span, &mut files.sources));
@@ -171,6 +184,7 @@ fn folder(sources: &Sources, place: Span) -> &Path {
 struct Search<'a> {
     files: Files,
     loader: Loader<'a>,
+    worlds: Catalogue,
     /// The files on the way from the main file to this one.
     importers: Vec<PathBuf>,
     seen: FxHashSet<PathBuf>,
@@ -234,7 +248,7 @@ impl Search<'_> {
     }
 
     fn env(&mut self, name: &Name) {
-        let is_builtin = BUILTIN.iter().any(|(builtin, _)| **builtin == *name.text);
+        let is_builtin = self.worlds.names().any(|builtin| *builtin == *name.text);
         let from = if is_builtin { Path::new("") } else { folder(&self.files.sources, name.span) };
         let identity = normalize(&from.join(&*name.text));
         match &self.env {

@@ -35,7 +35,7 @@ use crate::limits;
 use crate::source::{FileId, Loader, Source, Sources, Span};
 pub use crate::syntax::{Dialect, Form};
 use crate::syntax::{ExprId, Item};
-use crate::world::World;
+use crate::world::{Catalogue, World};
 
 /// How to read a source.
 #[derive(Clone, Debug, Default)]
@@ -46,6 +46,8 @@ pub struct Options {
     pub world: Option<World>,
     /// Whose rules the formulas of the source are read by. Its imports are read by our own.
     pub syntax: Dialect,
+    /// The worlds that its `env` can name.
+    pub worlds: Catalogue,
 }
 
 /// A source with its names resolved. It holds whatever has no error.

@@ -2,7 +2,6 @@
 
 use ltlc_compiler::resolve::{Form, Options, Program};
 use ltlc_compiler::syntax::formula_lines;
-use ltlc_compiler::world::World;
 
 use crate::{are_equivalent, codes, program, project, rendered, rows};
 
@@ -113,8 +112,8 @@ fn lines_of_a_list_are_specs_and_can_be_resolved_apart() {
 
 #[test]
 fn a_world_closes_a_formula_list() {
-    let options =
-        Options { form: Form::Formula, world: World::builtin("zones"), ..Options::default() };
+    let world = ltlc_worlds::CATALOGUE.builtin("zones");
+    let options = Options { form: Form::Formula, world, ..Options::default() };
     assert_eq!(
         codes(&Program::from_text("F red & F purple", options).diagnostics),
         ["unknown-name"]

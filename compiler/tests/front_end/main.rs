@@ -19,7 +19,7 @@ use ltlc_compiler::analysis;
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::{Diagnostic, Renderer};
 use ltlc_compiler::explain::differences;
-use ltlc_compiler::resolve::{Options, Program, normalize, resolve};
+use ltlc_compiler::resolve::{Program, normalize, resolve};
 use ltlc_compiler::source::Source;
 
 /// The rows of a table in `tests/cases`, without its heading.
@@ -34,7 +34,7 @@ fn project(text: &str, files: &[(&str, &str)]) -> Program {
         let found = files.find(|(name, _)| normalize(path) == Path::new(name));
         found.map(|(_, text)| text.to_owned()).ok_or(io::ErrorKind::NotFound.into())
     };
-    resolve(Source::new("task.ltl", text), Options::default(), &load)
+    resolve(Source::new("task.ltl", text), ltlc_worlds::options(), &load)
 }
 
 fn program(text: &str) -> Program {

@@ -5,7 +5,7 @@ use ltlc_compiler::resolve::{Program, SymbolKind, patterns};
 use ltlc_compiler::source::Span;
 use ltlc_compiler::syntax::Item;
 use ltlc_compiler::syntax::token::{Keyword, Kind, Token, spell};
-use ltlc_compiler::world::BUILTIN;
+use ltlc_worlds::CATALOGUE;
 
 use super::highlight::Role;
 use super::{cursor, declaration, typed_so_far};
@@ -58,9 +58,9 @@ pub fn complete(program: &Program, offset: usize) -> (Span, Vec<Completion>) {
             keywords().chain(in_formula(program, item)).collect()
         }
         (_, 0) => keywords().collect(),
-        (Some(Keyword::Env), 1) => BUILTIN
-            .iter()
-            .map(|(name, _)| word(&format!("\"{name}\""), Role::Text, "a built-in world"))
+        (Some(Keyword::Env), 1) => CATALOGUE
+            .names()
+            .map(|name| word(&format!("\"{name}\""), Role::Text, "a built-in world"))
             .collect(),
         (Some(Keyword::Test), 1) => names(program, |kind| kind == SymbolKind::Spec).collect(),
         (Some(Keyword::Test), 2) => {

@@ -7,7 +7,7 @@ use ltlc_compiler::resolve::{Binding, Module, Program, SymbolId, SymbolKind, Tar
 use ltlc_compiler::source::{FileId, Source, Span};
 use ltlc_compiler::syntax::token::with_indices;
 use ltlc_compiler::syntax::{Expr, ExprKind, Item, ItemKind, Name, Test};
-use ltlc_compiler::world::BUILTIN;
+use ltlc_worlds::CATALOGUE;
 
 use super::cursor;
 
@@ -178,7 +178,7 @@ fn path_named(program: &Program, name: &Name) -> PathBuf {
 /// The start of the world's file, unless the world is built in.
 fn world_file(program: &Program) -> Option<Place> {
     let world = program.world.as_ref()?;
-    if BUILTIN.iter().any(|(name, _)| *name == world.name) {
+    if CATALOGUE.names().any(|name| name == world.name) {
         return None;
     }
     let source = Source::new(path_named(program, env(program)?), &world.source);

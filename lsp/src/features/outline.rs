@@ -102,7 +102,7 @@ pub fn folds(program: &Program) -> Vec<Fold> {
 
 /// The lenses of the specs, then those of the tests.
 pub fn lenses(program: &Program) -> Vec<(Span, Lens)> {
-    let is_simulated = program.world.as_ref().is_some_and(|world| world.scene.is_some());
+    let is_simulated = program.world.as_ref().is_some_and(|world| world.robot.is_some());
     let specs = program.specs.iter().flat_map(|spec| {
         let run = is_simulated.then(|| Lens::Run(spec.name.clone()));
         run.into_iter().chain([Lens::ShowAutomaton]).map(|lens| (spec.name_span, lens))

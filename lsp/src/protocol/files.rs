@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ltlc_compiler::resolve::{Options, Program, normalize, resolve};
+use ltlc_compiler::resolve::{Program, normalize, resolve};
 use ltlc_compiler::source::Source;
 use rustc_hash::FxHashMap;
 use tower_lsp_server::ls_types::Uri;
@@ -68,7 +68,7 @@ impl Files {
         paths.dedup();
         let program = |path: PathBuf| {
             let text = self.read(&path).ok().filter(|text| text.contains("import"))?;
-            Some(resolve(Source::new(path, text), Options::default(), &|path| self.read(path)))
+            Some(resolve(Source::new(path, text), ltlc_worlds::options(), &|path| self.read(path)))
         };
         paths.into_iter().filter_map(program).collect()
     }

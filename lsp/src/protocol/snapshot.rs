@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::SystemTime;
 
 use ltlc_compiler::diagnostic::Diagnostic;
-use ltlc_compiler::resolve::{Options, Program, normalize, resolve};
+use ltlc_compiler::resolve::{Program, normalize, resolve};
 use ltlc_compiler::source::Span;
 use tokio::sync::watch;
 use tower_lsp_server::ls_types::Range;
@@ -99,7 +99,7 @@ impl Snapshot {
 
     fn resolve(&self) -> Resolved {
         let needed = Mutex::new(Vec::new());
-        let program = resolve(self.buffer.source.clone(), Options::default(), &|path| {
+        let program = resolve(self.buffer.source.clone(), ltlc_worlds::options(), &|path| {
             let file = Needed { path: normalize(path), stamp: stamp(path) };
             needed.lock().expect("nothing panics with the lock").push(file);
             self.files.read(path)

@@ -6,11 +6,13 @@ use std::collections::VecDeque;
 
 use anyhow::Result;
 use glam::{DVec2, IVec2};
-use ltlc_compiler::world::Maze;
+use ltlc_compiler::diagnostic::{list, quote};
+use ltlc_compiler::world::Region;
+use ltlc_worlds::Maze;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::{Body, Floor, Integrator, State};
 use super::map::{CELL, Map, cell_of, middle};
@@ -109,13 +111,14 @@ pub fn explore(file: &PolicyFile, maze: &Maze, rng: &mut SmallRng, meter: &Meter
             }
         }
         if outings.is_empty() {
-            meter.show(1.0, format!("{} cells", known.len()));
             // No wall is as small as a cell with floor on three sides; the ant just missed it.
             let is_floor = |cell: &IVec2| {
                 SIDES.iter().filter(|&side| known.contains_key(&(cell + side))).count() >= 3
             };
             let cells = tries.into_keys().filter(is_floor).chain(known.keys().copied());
-            return Ok(Map::of(&cells.collect(), pace));
+            let cells = cells.collect();
+            report(maze, &cells, meter);
+            return Ok(Map::of(&cells, pace));
         }
         frontier.extend(outings.iter().map(|&(_, cell)| cell));
         let walks = scouts.par_iter_mut().zip(outings);
@@ -126,5 +129,23 @@ pub fn explore(file: &PolicyFile, maze: &Maze, rng: &mut SmallRng, meter: &Meter
             shown = known.len() as f64 / area;
             meter.show(shown, format!("{} cells", known.len()));
         }
+    }
+}
+
+/// Says how many regions have one of `cells` in them, and names the others.
+fn report(maze: &Maze, cells: &FxHashSet<IVec2>, meter: &Meter) {
+    let is_missed =
+        |region: &&Region| !cells.iter().any(|&cell| region.shape.contains(middle(cell).into()));
+    let missed: Vec<_> = maze.regions.iter().filter(is_missed).map(|r| quote(&r.label)).collect();
+    let (reached, all) = (maze.regions.len() - missed.len(), maze.regions.len());
+    // Rounded down, so that only a whole maze is 100%.
+    let share = (100 * reached / all) as f64 / 100.0;
+    meter.end(share, format!("{} cells, {reached} of {all} regions", cells.len()));
+    if !missed.is_empty() {
+        ltlc_handover::tell(format_args!(
+            "warning: the ant never reached {}, so no task can send it there; it needs doors of 3 \
+             m or more, and a region wider than {CELL} m and clear of the walls",
+            list(missed, "or")
+        ));
     }
 }

@@ -48,11 +48,8 @@ impl Map {
         let (_, &[x, y, pace]) = file.floats(&format!("maps.{fingerprint}.frame"))? else {
             return Err(misshapen());
         };
-        let Some(Array { shape, data: Data::Bytes(bytes) }) =
-            file.arrays.get(&format!("maps.{fingerprint}.visited"))
-        else {
-            return Err(misshapen());
-        };
+        let grid = file.arrays.get(&format!("maps.{fingerprint}.visited")).ok_or_else(misshapen)?;
+        let (shape, bytes) = (&grid.shape, grid.bytes().ok_or_else(misshapen)?);
         let &[1..1000, width @ 1..1000] = &shape[..] else { return Err(misshapen()) };
         let corner = IVec2::new(x as i16 as i32, y as i16 as i32);
         let cell =

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::formula::LabelId;
-use ltlc_compiler::world::{Maze, Point, Region, Shape};
+use ltlc_compiler::world::{Point, Region, Shape};
+use ltlc_worlds::Maze;
 use rand::seq::IndexedRandom;
 
 use super::body::{Body, Floor, Integrator, MOTORS};

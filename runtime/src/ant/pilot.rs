@@ -6,8 +6,8 @@ use anyhow::{Result, bail};
 use ltlc_compiler::alphabet::Cube;
 use ltlc_compiler::diagnostic::quote;
 use ltlc_compiler::plan::{Costs, Goal};
-use ltlc_compiler::world::Maze;
 use ltlc_supervisor::Subgoal;
+use ltlc_worlds::Maze;
 use rustc_hash::FxHashMap;
 
 use super::body::State;

@@ -1,7 +1,7 @@
 //! The ant's course: learn to walk, then explore each maze.
 
 use anyhow::Result;
-use ltlc_compiler::world::Maze;
+use ltlc_worlds::Maze;
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
 

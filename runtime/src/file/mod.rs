@@ -118,9 +118,7 @@ impl PolicyFile {
             Unreadable::Foreign => foreign(),
             Unreadable::Damaged(cause) => damaged(cause),
         })?;
-        let Some(Array { data: Data::Bytes(json), .. }) = arrays.remove(MANIFEST) else {
-            return Err(foreign());
-        };
+        let json = arrays.remove(MANIFEST).and_then(|array| array.bytes()).ok_or_else(foreign)?;
         let json: serde_json::Value = serde_json::from_slice(&json).map_err(|_| foreign())?;
         match json["version"].as_u64() {
             _ if json["format"] != FORMAT => return Err(foreign()),

@@ -26,10 +26,21 @@ pub struct Array {
 /// The elements of an [`Array`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Data {
-    /// `torch.float32`.
+    /// `torch.float32`, to which other kinds of number are converted when they are read.
     Floats(Vec<f32>),
     /// `torch.uint8`.
     Bytes(Vec<u8>),
+}
+
+impl Array {
+    /// The elements as bytes, if they are, or if they were before `.double()` or the like.
+    pub fn bytes(&self) -> Option<Vec<u8>> {
+        let whole = |&x: &f32| Some(x as u8).filter(|&byte| f32::from(byte) == x);
+        match &self.data {
+            Data::Bytes(bytes) => Some(bytes.clone()),
+            Data::Floats(floats) => floats.iter().map(whole).collect(),
+        }
+    }
 }
 
 /// The contents of a file.
@@ -90,7 +101,7 @@ pub fn save(arrays: &Arrays) -> Result<Vec<u8>> {
 pub enum Unreadable {
     /// It began as an archive, and is cut off or corrupt.
     Damaged(anyhow::Error),
-    /// It is something else than a flat dict of float and byte tensors.
+    /// It is something else than a flat dict of tensors.
     Foreign,
 }
 
@@ -102,8 +113,11 @@ pub fn load(bytes: &[u8]) -> Result<Arrays, Unreadable> {
     let mut entries = unzip(bytes).map_err(Unreadable::Damaged)?;
     let pickle = entries.remove("data.pkl").ok_or(Unreadable::Foreign)?;
     let items = unpickle(&pickle).ok_or(Unreadable::Foreign)?;
+    // Views can repeat their storage without end, so what they come to is limited too.
+    let mut room = (4 * bytes.len()).max(1 << 20);
     let read = |(name, tensor): (Rc<str>, Rc<View>)| {
-        Some((name.to_string(), tensor.array(entries.remove(&format!("data/{}", tensor.key))?)?))
+        room = room.checked_sub(tensor.shape.iter().product())?;
+        Some((name.to_string(), tensor.array(entries.get(&format!("data/{}", tensor.key))?)?))
     };
     items.into_iter().map(read).collect::<Option<_>>().ok_or(Unreadable::Foreign)
 }
@@ -132,25 +146,62 @@ fn unzip(bytes: &[u8]) -> Result<FxHashMap<String, Vec<u8>>> {
     Ok(entries)
 }
 
-/// A tensor as the pickle describes it.
+/// A tensor as the pickle describes it: a way to walk a storage, which other tensors may share.
 struct View {
+    /// The storage's class, which says what kind of number it holds.
     storage: Rc<str>,
     key: Rc<str>,
-    shape: Vec<usize>,
+    offset: usize,
+    shape: Rc<[usize]>,
+    strides: Rc<[usize]>,
 }
 
 impl View {
-    fn array(&self, bytes: Vec<u8>) -> Option<Array> {
-        let count = self.shape.iter().try_fold(1_usize, |count, &n| count.checked_mul(n))?;
-        let data = match &*self.storage {
-            "torch ByteStorage" if bytes.len() == count => Data::Bytes(bytes),
-            "torch FloatStorage" if Some(bytes.len()) == count.checked_mul(4) => {
-                Data::Floats(bytes.as_chunks().0.iter().map(|&x| f32::from_le_bytes(x)).collect())
-            }
+    fn array(&self, bytes: &[u8]) -> Option<Array> {
+        let data = match self.storage.strip_prefix("torch ")?.strip_suffix("Storage")? {
+            "Byte" | "Bool" => Data::Bytes(self.elements(bytes, u8::from_le_bytes)?),
+            "Float" => Data::Floats(self.elements(bytes, f32::from_le_bytes)?),
+            "Double" => Data::Floats(self.elements(bytes, |x| f64::from_le_bytes(x) as f32)?),
+            "Half" => Data::Floats(self.elements(bytes, half)?),
+            "BFloat16" => Data::Floats(
+                self.elements(bytes, |[low, high]| f32::from_le_bytes([0, 0, low, high]))?,
+            ),
+            "Int" => Data::Floats(self.elements(bytes, |x| i32::from_le_bytes(x) as f32)?),
+            "Long" => Data::Floats(self.elements(bytes, |x| i64::from_le_bytes(x) as f32)?),
             _ => return None,
         };
-        Some(Array { shape: self.shape.clone(), data })
+        Some(Array { shape: self.shape.to_vec(), data })
     }
+
+    /// The elements, last index fastest, if all of them lie within `storage`.
+    fn elements<const WIDTH: usize, T>(
+        &self,
+        storage: &[u8],
+        decode: impl Fn([u8; WIDTH]) -> T,
+    ) -> Option<Vec<T>> {
+        if self.shape.contains(&0) {
+            return Some(Vec::new());
+        }
+        let mut places = vec![self.offset];
+        for (&size, &stride) in self.shape.iter().zip(&*self.strides) {
+            let along = |first: usize| (0..size).map(move |i| first.saturating_add(i * stride));
+            places = places.into_iter().flat_map(along).collect();
+        }
+        let storage = storage.as_chunks().0;
+        places.into_iter().map(|place| storage.get(place).copied().map(&decode)).collect()
+    }
+}
+
+/// The value of a 16-bit IEEE float.
+fn half(bytes: [u8; 2]) -> f32 {
+    let bits = u16::from_le_bytes(bytes);
+    let (exponent, fraction) = (i32::from(bits >> 10 & 31), f32::from(bits & 1023) / 1024.0);
+    let size = match exponent {
+        0 => fraction * 2_f32.powi(-14),
+        31 => f32::NAN,
+        _ => (1.0 + fraction) * 2_f32.powi(exponent - 15),
+    };
+    if bits >> 15 == 1 { -size } else { size }
 }
 
 /// What a pickle of tensors can put on its stack. Only `Arguments` holds other values, and never
@@ -187,20 +238,28 @@ fn call(function: &str, arguments: &Value) -> Option<Value> {
     use Value::{Arguments, Int, Ints, Storage};
     match (function, arguments) {
         ("collections OrderedDict", Ints(_)) => Some(Value::Dict),
-        ("torch._utils _rebuild_tensor_v2", Arguments(arguments)) => match &arguments[..] {
-            [Storage(storage, key), Int(0), Ints(shape), Ints(steps), ..] => {
+        ("torch._utils _rebuild_tensor_v2", Arguments(arguments)) => match arguments[..] {
+            [
+                Storage(ref storage, ref key),
+                Int(offset),
+                Ints(ref shape),
+                Ints(ref strides),
+                ..,
+            ] => {
                 shape.iter().try_fold(1_usize, |count, &n| count.checked_mul(n.max(1)))?;
-                let view =
-                    View { storage: storage.clone(), key: key.clone(), shape: shape.to_vec() };
-                (strides(shape) == **steps).then(|| Value::Tensor(Rc::new(view)))
+                let (storage, key) = (storage.clone(), key.clone());
+                let (shape, strides) = (shape.clone(), strides.clone());
+                (shape.len() == strides.len())
+                    .then(|| Value::Tensor(Rc::new(View { storage, key, offset, shape, strides })))
             }
             _ => None,
         },
+        ("torch._utils _rebuild_parameter", Arguments(arguments)) => arguments.first().cloned(),
         _ => None,
     }
 }
 
-/// The items of a pickled dict of tensors, in protocol 2.
+/// The items of a pickled dict of tensors, in protocol 2 or later.
 fn unpickle(mut input: &[u8]) -> Option<Vec<(Rc<str>, Rc<View>)>> {
     fn number(input: &mut &[u8], width: usize) -> Option<usize> {
         Some(input.split_off(..width)?.iter().rev().fold(0, |n, &b| n << 8 | usize::from(b)))
@@ -222,27 +281,35 @@ fn unpickle(mut input: &[u8]) -> Option<Vec<(Rc<str>, Rc<View>)>> {
     loop {
         let opcode = *input.split_off_first()?;
         let width = match opcode {
-            0x80 | b'K' | b'q' | b'h' => 1,
+            0x80 | b'K' | b'q' | b'h' | 0x8c => 1,
             b'M' => 2,
             b'J' | b'X' | b'r' | b'j' => 4,
+            0x95 => 8,
             _ => 0,
         };
         let operand = number(&mut input, width)?;
         let value = match opcode {
-            0x80 => continue,
+            0x80 | 0x95 => continue,
             b'.' => return matches!(stack[..], [Value::Dict]).then_some(items),
             b'(' => Value::Mark,
             b'}' => Value::Dict,
             0x88 | 0x89 => Value::Flag,
             b'K' | b'M' | b'J' => Value::Int(operand),
-            b'X' => Value::Text(str::from_utf8(input.split_off(..operand)?).ok()?.into()),
+            b'X' | 0x8c => Value::Text(str::from_utf8(input.split_off(..operand)?).ok()?.into()),
             b'c' => Value::Global(format!("{} {}", line(&mut input)?, line(&mut input)?).into()),
+            0x93 => match &last(&mut stack, 2)?[..] {
+                [Value::Text(module), Value::Text(name)] if module.len() + name.len() < 100 => {
+                    Value::Global(format!("{module} {name}").into())
+                }
+                _ => return None,
+            },
             b')' => tuple(Vec::new())?,
             0x85..=0x87 => tuple(last(&mut stack, usize::from(opcode - 0x84))?)?,
             b't' => tuple(since_mark(&mut stack)?)?,
             b'h' | b'j' => memo.get(&operand)?.clone(),
-            b'q' | b'r' => {
-                memo.insert(operand, stack.last()?.clone());
+            b'q' | b'r' | 0x94 => {
+                let slot = if opcode == 0x94 { memo.len() } else { operand };
+                memo.insert(slot, stack.last()?.clone());
                 continue;
             }
             b'Q' => match stack.pop()? {

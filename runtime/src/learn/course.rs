@@ -174,4 +174,10 @@ impl Meter {
         self.0.set_position((done * 1000.0) as u64);
         self.0.set_message(message);
     }
+
+    /// Leaves the bar at the share `done`, which may be short of the whole.
+    pub fn end(&self, done: f64, message: String) {
+        self.show(done, message);
+        self.0.abandon();
+    }
 }

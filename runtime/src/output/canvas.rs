@@ -1,6 +1,7 @@
 //! What every picture is made of: pages of panels, and the floor of a world.
 
-use ltlc_compiler::world::{Border, Point, Rect, Region, Scene, Shape};
+use ltlc_compiler::world::{Point, Rect, Region, Shape};
+use ltlc_worlds::{Border, Scene};
 use svg::node::element::{Circle, Group, Rectangle, Text};
 use svg::{Document, Node};
 

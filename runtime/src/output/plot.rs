@@ -2,8 +2,9 @@
 //! laid over each other; zones move between episodes, so there each episode gets its own.
 
 use ltlc_compiler::plan::{Plan, Task};
-use ltlc_compiler::world::{Point, Scene};
+use ltlc_compiler::world::Point;
 use ltlc_supervisor::{Outcome, Summary};
+use ltlc_worlds::Scene;
 use svg::Node;
 use svg::node::element::{Circle, Element, Group, Polyline};
 

@@ -8,9 +8,9 @@ use ltlc_compiler::budget::Budget;
 use ltlc_compiler::emit::Format;
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::translate::{Options, Translation, translate};
-use ltlc_compiler::world::Scene;
 use ltlc_supervisor::monitor::{self, Monitor};
 use ltlc_supervisor::{Mode, Outcome, Subgoal, Summary};
+use ltlc_worlds::Scene;
 use serde_json::{Value, json};
 use svg::Document;
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use glam::DVec2;
-use ltlc_compiler::world::Border;
+use ltlc_worlds::Border;
 use mujoco_rs::prelude::{MjData, MjModel};
 
 const TIME_STEP: f64 = 0.002;

@@ -2,7 +2,7 @@
 //! step costs, and touching a hazard costs as much as many.
 
 use glam::DVec2;
-use ltlc_compiler::world::Zones;
+use ltlc_worlds::Zones;
 use rand::RngExt;
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use anyhow::{Result, anyhow};
 use glam::DVec2;
-use ltlc_compiler::world::Zones;
+use ltlc_worlds::Zones;
 use rand::{Rng, RngExt};
 
 use super::body::Motion;

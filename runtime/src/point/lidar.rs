@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use glam::DVec2;
-use ltlc_compiler::world::{Reading, Zones};
+use ltlc_worlds::{Reading, Zones};
 
 use super::body::Motion;
 use super::terrain::Zone;

@@ -4,8 +4,8 @@ use anyhow::Result;
 use glam::DVec2;
 use ltlc_compiler::alphabet::Cube;
 use ltlc_compiler::plan::{Costs, Goal};
-use ltlc_compiler::world::Zones;
 use ltlc_supervisor::{Mode, Subgoal};
+use ltlc_worlds::Zones;
 
 use super::body::Motion;
 use super::driver::{Errand, FEATURES, Leg, NAMES, STEPS_PER_REWARD};

@@ -4,7 +4,7 @@
 //! that shares them with another of its colour is guessed at until the two come apart.
 
 use glam::DVec2;
-use ltlc_compiler::world::Zones;
+use ltlc_worlds::Zones;
 
 use super::body::{ACTION_TIME, Motion};
 use super::lidar::{BIN, BINS, Scan, proprioception, read_scan, scan};

@@ -1,7 +1,7 @@
 //! The point robot's course: the driver, and then the published method's skills and values.
 
 use anyhow::Result;
-use ltlc_compiler::world::{Colour, Overlap, Zones};
+use ltlc_worlds::{Colour, Overlap, Zones};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 

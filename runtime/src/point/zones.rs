@@ -4,7 +4,8 @@ use anyhow::Result;
 use glam::DVec2;
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::formula::LabelId;
-use ltlc_compiler::world::{Border, Point, Reading, Region, Shape, Zones};
+use ltlc_compiler::world::{Point, Region, Shape};
+use ltlc_worlds::{Border, Reading, Zones};
 use rand::seq::IteratorRandom;
 
 use super::body::{Body, model};

@@ -10,8 +10,8 @@ mod values;
 use anyhow::Result;
 use ltlc_compiler::alphabet::Cube;
 use ltlc_compiler::plan::{Costs, Goal};
-use ltlc_compiler::world::Zones;
 use ltlc_supervisor::Subgoal;
+use ltlc_worlds::Zones;
 
 use super::body::Motion;
 use super::lidar::{Scan, proprioception, read_scan};

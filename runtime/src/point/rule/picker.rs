@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use glam::DVec2;
-use ltlc_compiler::world::Zones;
+use ltlc_worlds::Zones;
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};

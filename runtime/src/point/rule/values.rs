@@ -4,7 +4,7 @@
 //! V(·, g′) at the step where a trajectory through s reaches g.
 
 use anyhow::Result;
-use ltlc_compiler::world::Zones;
+use ltlc_worlds::Zones;
 use rand::RngExt;
 use tch::Reduction;
 

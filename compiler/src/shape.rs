@@ -1,4 +1,4 @@
-//! The plane geometry of regions and walls.
+//! Plane figures, as pictures and traces show them.
 
 /// A place on the floor: x and y.
 pub type Point = [f64; 2];
@@ -38,17 +38,6 @@ impl Rect {
     /// The square that just holds a disc.
     pub fn around(centre: Point, radius: f64) -> Rect {
         Rect { low: centre.map(|c| c - radius), high: centre.map(|c| c + radius) }
-    }
-
-    fn shared_area(&self, other: &Rect) -> f64 {
-        let side = |i: usize| self.high[i].min(other.high[i]) - self.low[i].max(other.low[i]);
-        side(0).max(0.0) * side(1).max(0.0)
-    }
-
-    /// Whether `tiles`, which do not overlap, leave nothing of this rectangle bare.
-    pub(super) fn is_covered_by<'a>(&self, tiles: impl IntoIterator<Item = &'a Rect>) -> bool {
-        let covered: f64 = tiles.into_iter().map(|tile| self.shared_area(tile)).sum();
-        covered >= self.shared_area(self) * (1.0 - 1e-9)
     }
 }
 
@@ -90,37 +79,13 @@ impl Shape {
                 .expect("a shape has a tile"),
         }
     }
+}
 
-    pub(super) fn meets(&self, other: &Shape) -> bool {
-        match (self, other) {
-            (Shape::Disc { centre: a, radius: r }, Shape::Disc { centre: b, radius: s }) => {
-                distance(*a, *b) <= r + s
-            }
-            (Shape::Disc { centre, radius }, Shape::Tiles(tiles))
-            | (Shape::Tiles(tiles), Shape::Disc { centre, radius }) => {
-                tiles.iter().any(|tile| tile.distance(*centre) < *radius)
-            }
-            (Shape::Tiles(ours), Shape::Tiles(theirs)) => {
-                ours.iter().any(|a| theirs.iter().any(|b| a.shared_area(b) > 1e-9))
-            }
-        }
-    }
-
-    /// Whether the shape certainly lies within `other`.
-    pub(super) fn is_within(&self, other: &Shape) -> bool {
-        match (self, other) {
-            (Shape::Disc { centre: a, radius: r }, Shape::Disc { centre: b, radius: s }) => {
-                distance(*a, *b) + r <= *s
-            }
-            (Shape::Disc { centre, radius }, Shape::Tiles(tiles)) => {
-                Rect::around(*centre, *radius).is_covered_by(tiles)
-            }
-            (Shape::Tiles(tiles), Shape::Disc { .. }) => tiles.iter().all(|&Rect { low, high }| {
-                [low, high, [low[0], high[1]], [high[0], low[1]]].iter().all(|&p| other.contains(p))
-            }),
-            (Shape::Tiles(ours), Shape::Tiles(theirs)) => {
-                ours.iter().all(|tile| tile.is_covered_by(theirs))
-            }
-        }
-    }
+/// A labelled part of the floor.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Region {
+    /// The label that holds while the robot is here.
+    pub label: String,
+    /// Where that is.
+    pub shape: Shape,
 }

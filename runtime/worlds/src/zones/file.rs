@@ -1,12 +1,13 @@
-//! Zone worlds: coloured discs that are laid out afresh for each episode.
+//! A zone world's file: coloured discs that are laid out afresh for each episode.
 
 use std::f64::consts::PI;
 
 use indexmap::IndexMap;
+use ltlc_compiler::world::{Name, Robot, WorldError, WorldFile, mistake};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Name, Scene, World, WorldError, distinct_labels, length, mistake};
+use crate::number::length;
 
 const MAX_ZONES: usize = 64;
 /// Discs dropped one after another rarely all fit once they would fill more of the floor.
@@ -90,15 +91,20 @@ const SENSORS: [(&str, Reading); 4] = [
 ];
 
 #[derive(Deserialize)]
+struct Tables {
+    zones: ZonesTable,
+}
+
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct ZonesTable {
+struct ZonesTable {
     colours: Spanned<IndexMap<Name, Spanned<usize>>>,
     radius: Spanned<f64>,
     keep_out: Option<Spanned<f64>>,
     half_width: Option<Spanned<f64>>,
     lidar_range: Option<Spanned<f64>>,
     border: Option<Spanned<Border>>,
-    overlap: Option<OverlapTable>,
+    overlap: Option<Spanned<OverlapTable>>,
     observation: Option<Spanned<Vec<Name>>>,
 }
 
@@ -110,10 +116,18 @@ struct OverlapTable {
     distance: Spanned<f64>,
 }
 
-pub(super) fn read(world: &mut World, table: &Spanned<ZonesTable>) -> Result<(), WorldError> {
-    let table = table.get_ref();
+pub fn read(file: &mut WorldFile) -> Result<Zones, WorldError> {
+    let Tables { zones: table } = &file.tables()?;
     let counts = table.colours.get_ref();
-    world.labels = distinct_labels(counts.keys())?;
+    file.world.labels = file.labels(counts.keys())?;
+    // A list would be taken for the table's first values, and the rest of it dropped.
+    if let Some(overlap) = &table.overlap
+        && file.world.source[overlap.span()].starts_with('[')
+        && file.world.source[overlap.span()].contains(',')
+    {
+        file.slip(overlap, "write `overlap = { moved = \"a\", fixed = \"b\", distance = 0.4 }`");
+    }
+    let world = &mut file.world;
     if let Some(count) = counts.values().find(|n| !(1..=MAX_ZONES).contains(n.get_ref())) {
         return mistake(count, format!("a colour has from 1 to {MAX_ZONES} zones"));
     }
@@ -148,7 +162,7 @@ pub(super) fn read(world: &mut World, table: &Spanned<ZonesTable>) -> Result<(),
         Some(index) => Ok(index),
         None => mistake(name, format!("`{}` is not one of the `colours`", name.get_ref())),
     };
-    let overlap = match &table.overlap {
+    let overlap = match table.overlap.as_ref().map(Spanned::get_ref) {
         Some(OverlapTable { moved, fixed, .. }) if moved == fixed => {
             return mistake(fixed, "an overlap is between two different colours");
         }
@@ -171,7 +185,8 @@ pub(super) fn read(world: &mut World, table: &Spanned<ZonesTable>) -> Result<(),
     world.exclusive.retain(|group| group.len() > 1);
 
     let colours = world.labels.iter().zip(counts.values());
-    world.scene = Some(Scene::Zones(Zones {
+    world.robot = Some(Robot::named("point"));
+    Ok(Zones {
         colours: colours.map(|(l, n)| Colour { label: l.clone(), count: *n.get_ref() }).collect(),
         radius,
         keep_out,
@@ -181,8 +196,7 @@ pub(super) fn read(world: &mut World, table: &Spanned<ZonesTable>) -> Result<(),
         border,
         overlap,
         observation: observation(table, &world.labels, border)?,
-    }));
-    Ok(())
+    })
 }
 
 /// The four sensors, the lidars, and the wall sensor if there is an edge to fall off; in that

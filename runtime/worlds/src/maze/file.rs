@@ -1,11 +1,13 @@
-//! Mazes: walls drawn as text, named regions, and the label rules that their shapes entail.
+//! A maze's file: walls drawn as text, and named regions.
 
 use indexmap::IndexMap;
+use ltlc_compiler::world::{Name, Point, Rect, Region, Robot, Shape};
+use ltlc_compiler::world::{WorldError, WorldFile, mistake, spelling};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Name, Point, Rect, Scene, Shape, World, WorldError};
-use super::{distinct_labels, length, mistake, spelling};
+use super::relations::{distance, entail_rules, is_one_patch, meet};
+use crate::number::length;
 
 const WALL: char = '#';
 const FLOOR: [char; 3] = ['.', ' ', '\u{a0}'];
@@ -28,45 +30,56 @@ pub struct Maze {
     pub start: Point,
 }
 
-/// A labelled part of the floor.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Region {
-    /// The label that holds while the robot is here.
-    pub label: String,
-    /// Where that is.
-    pub shape: Shape,
-}
-
 impl Maze {
     /// Whether the ant can be put down at `point`.
     pub fn has_room_at(&self, point: Point) -> bool {
         self.bounds.contains(point)
             && self.walls.iter().all(|wall| wall.distance(point) >= STANDING_ROOM)
     }
+
+    fn robot(&self) -> Robot {
+        let middles: Vec<_> = self.regions.iter().map(|region| region.shape.core().0).collect();
+        let from = |&here: &Point| middles.iter().map(|&there| distance(here, there)).collect();
+        let underfoot = self.regions.iter().filter(|region| region.shape.contains(self.start));
+        Robot {
+            at_start: underfoot.map(|region| region.label.clone()).collect(),
+            distances: Some(middles.iter().chain([&self.start]).map(from).collect()),
+            ..Robot::named("ant")
+        }
+    }
+}
+
+type Pair = Spanned<Vec<Spanned<f64>>>;
+
+#[derive(Deserialize)]
+struct Tables {
+    maze: Option<Spanned<MazeTable>>,
+    regions: Option<Spanned<IndexMap<Name, Spanned<RegionTable>>>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct MazeTable {
+struct MazeTable {
     cell: Spanned<f64>,
-    origin: Option<[Spanned<f64>; 2]>,
+    origin: Option<Pair>,
     start: Name,
     walls: Spanned<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table such as `{ mark = \"K\" }`")]
-pub(super) struct RegionTable {
+struct RegionTable {
     mark: Option<Spanned<char>>,
-    at: Option<[Spanned<f64>; 2]>,
+    at: Option<Pair>,
     radius: Option<Spanned<f64>>,
-    x: Option<[Spanned<f64>; 2]>,
-    y: Option<[Spanned<f64>; 2]>,
+    x: Option<Pair>,
+    y: Option<Pair>,
 }
 
-fn coordinates(pair: &[Spanned<f64>; 2]) -> Result<[f64; 2], WorldError> {
+fn coordinates(file: &mut WorldFile, pair: &Pair) -> Result<[f64; 2], WorldError> {
+    let pair = file.pair(pair, "write two numbers, with a point for decimals, as in `[7.5, 3]`")?;
     let read = |value| length("a coordinate", value, [-1e4, 1e4]);
-    Ok([read(&pair[0])?, read(&pair[1])?])
+    Ok([read(pair[0])?, read(pair[1])?])
 }
 
 /// The picture in `walls`, top row first, with each character's place in the file.
@@ -77,10 +90,10 @@ struct Drawing {
 }
 
 impl Drawing {
-    fn read(table: &MazeTable, source: &str) -> Result<Drawing, WorldError> {
+    fn read(file: &mut WorldFile, table: &MazeTable) -> Result<Drawing, WorldError> {
         let cell = length("`cell`", &table.cell, [0.5, 20.0])?;
-        let origin = table.origin.as_ref().map_or(Ok([0.0; 2]), coordinates)?;
-        let span = table.walls.span();
+        let origin = table.origin.as_ref().map_or(Ok([0.0; 2]), |at| coordinates(file, at))?;
+        let (source, span) = (&file.world.source, table.walls.span());
         let mut offset = span.start;
         let mut rows = Vec::new();
         for line in table.walls.get_ref().lines().map(str::trim).filter(|line| !line.is_empty()) {
@@ -138,7 +151,11 @@ impl Drawing {
         tiles
     }
 
-    fn shape(&self, table: &Spanned<RegionTable>) -> Result<Shape, WorldError> {
+    fn shape(
+        &self,
+        file: &mut WorldFile,
+        table: &Spanned<RegionTable>,
+    ) -> Result<Shape, WorldError> {
         let RegionTable { mark, at, radius, x, y } = table.get_ref();
         let radius = radius.as_ref().map(|r| length("`radius`", r, [0.25, 1e3])).transpose()?;
         match (mark, at, radius, x, y) {
@@ -151,19 +168,28 @@ impl Drawing {
                 if tiles.is_empty() {
                     return mistake(mark, format!("`{letter}` is nowhere in the drawing"));
                 }
+                if radius.is_some() && !is_one_patch(&tiles) {
+                    let help = "mark one of them, or leave out `radius` to take them all";
+                    let message = format!(
+                        "`{letter}` marks several patches, and a disc has one middle; {help}"
+                    );
+                    file.slip(table, message);
+                }
                 let marked = Shape::Tiles(tiles);
                 let centre = marked.core().0;
                 Ok(radius.map_or(marked, |radius| Shape::Disc { centre, radius }))
             }
             (None, Some(at), Some(radius), None, None) => {
-                Ok(Shape::Disc { centre: coordinates(at)?, radius })
+                Ok(Shape::Disc { centre: coordinates(file, at)?, radius })
             }
-            (None, None, None, Some(x), Some(y)) => match (coordinates(x)?, coordinates(y)?) {
-                ([x0, x1], [y0, y1]) if x0 < x1 && y0 < y1 => {
-                    Ok(Shape::Tiles(vec![Rect { low: [x0, y0], high: [x1, y1] }]))
+            (None, None, None, Some(x), Some(y)) => {
+                match (coordinates(file, x)?, coordinates(file, y)?) {
+                    ([x0, x1], [y0, y1]) if x0 < x1 && y0 < y1 => {
+                        Ok(Shape::Tiles(vec![Rect { low: [x0, y0], high: [x1, y1] }]))
+                    }
+                    _ => mistake(table, "write each range with its lower end first"),
                 }
-                _ => mistake(table, "write each range with its lower end first"),
-            },
+            }
             _ => mistake(
                 table,
                 "a region is `{ mark = \"K\" }`, `{ mark = \"K\", radius = 1 }`, `{ at = [x, y], \
@@ -177,24 +203,32 @@ fn at((offset, character): (usize, char), message: String) -> WorldError {
     WorldError { span: offset..offset + character.len_utf8(), message }
 }
 
-pub(super) fn read(
-    world: &mut World,
-    table: &Spanned<MazeTable>,
-    regions: &Spanned<IndexMap<Name, Spanned<RegionTable>>>,
-) -> Result<(), WorldError> {
-    let (table, tables) = (table.get_ref(), regions.get_ref());
+pub fn read(file: &mut WorldFile) -> Result<Maze, WorldError> {
+    let Tables { maze, regions } = &file.tables()?;
+    let (table, regions) = match (maze, regions) {
+        (Some(maze), Some(regions)) => (maze.get_ref(), regions),
+        (Some(maze), None) => {
+            return mistake(maze, "a maze needs a `[regions]` table to name its places");
+        }
+        (None, _) => {
+            let span = file.table("regions").unwrap_or_default();
+            let message = "`[regions]` names places in a `[maze]`; add the maze".to_owned();
+            return Err(WorldError { span, message });
+        }
+    };
+    let tables = regions.get_ref();
     if tables.len() > MAX_REGIONS {
         return mistake(regions, format!("a maze has at most {MAX_REGIONS} regions"));
     }
-    let drawing = Drawing::read(table, &world.source)?;
+    let drawing = Drawing::read(file, table)?;
     let floor = drawing.tiles(|c| c != WALL);
     let whole_floor = Shape::Tiles(floor.clone());
-    world.labels = distinct_labels(tables.keys())?;
+    let labels = file.labels(tables.keys())?;
 
     let mut regions = Vec::new();
-    for (label, table) in world.labels.iter().zip(tables.values()) {
-        let shape = drawing.shape(table)?;
-        if !shape.meets(&whole_floor) {
+    for (label, table) in labels.iter().zip(tables.values()) {
+        let shape = drawing.shape(file, table)?;
+        if !meet(&shape, &whole_floor) {
             return mistake(table, format!("`{label}` is inside a wall or outside the maze"));
         }
         regions.push(Region { label: label.clone(), shape });
@@ -221,54 +255,7 @@ pub(super) fn read(
         let message = format!("the middle of `{start}` is too near a wall for the ant to stand");
         return mistake(&table.start, message);
     }
-    entail_rules(world, &maze.regions, &floor);
-    world.scene = Some(Scene::Maze(maze));
-    Ok(())
-}
-
-/// A region implies those that hold it. Regions that do not meet are gathered into exclusive
-/// groups, and a group that covers the floor always has a member that holds.
-fn entail_rules(world: &mut World, regions: &[Region], floor: &[Rect]) {
-    let all = || 0..regions.len();
-    let relation = |holds: fn(&Shape, &Shape) -> bool| -> Vec<Vec<bool>> {
-        let row = |a: &Region| regions.iter().map(|b| holds(&a.shape, &b.shape)).collect();
-        regions.iter().map(row).collect()
-    };
-    let (within, meets) = (relation(Shape::is_within), relation(Shape::meets));
-    let label = |i: usize| regions[i].label.clone();
-    for a in all() {
-        let holders = all().filter(|&b| a != b && within[a][b]);
-        world.implies.extend(holders.map(|b| (label(a), label(b))));
-    }
-
-    // `unsaid[a][b]`: the two are apart, and no rule says so yet. Outer regions go first, as
-    // their rules also speak for what lies in them.
-    let mut unsaid: Vec<Vec<bool>> = all().map(|a| all().map(|b| !meets[a][b]).collect()).collect();
-    let mut order: Vec<usize> = all().collect();
-    order.sort_by_key(|&a| within[a].iter().filter(|&&is| is).count());
-    for &first in &order {
-        while unsaid[first].contains(&true) {
-            let mut group = vec![first];
-            for &next in &order {
-                if unsaid[first][next] && group.iter().all(|&member| !meets[member][next]) {
-                    group.push(next);
-                }
-            }
-            for &a in &group {
-                for inner in all().filter(|&inner| inner == a || within[inner][a]) {
-                    for &b in &group {
-                        (unsaid[inner][b], unsaid[b][inner]) = (false, false);
-                    }
-                }
-            }
-            group.sort_unstable();
-            let tiles = group.iter().flat_map(|&member| match &regions[member].shape {
-                Shape::Tiles(tiles) => tiles.as_slice(),
-                Shape::Disc { .. } => &[],
-            });
-            let covers = floor.iter().all(|part| part.is_covered_by(tiles.clone()));
-            let groups = if covers { &mut world.one_of } else { &mut world.exclusive };
-            groups.push(group.iter().map(|&member| label(member)).collect());
-        }
-    }
+    (file.world.labels, file.world.robot) = (labels, Some(maze.robot()));
+    entail_rules(&mut file.world, &maze.regions, &floor);
+    Ok(maze)
 }
