@@ -87,7 +87,10 @@ impl Writer<'_> {
             Finding::NoPlan(ref reason) => self
                 .about(Code::NoPlan, format!("{name} has no plan: {reason}"))
                 .here("a run can be judged against this, but a robot cannot be steered by it")
-                .help("give the robot time, with `F` or `U` in place of `X`"),
+                .help(match reason {
+                    crate::plan::NoPlan::MustStay => "have it come back, as in `G F a` for `F G a`",
+                    _ => "give the robot time, with `F` or `U` in place of `X`",
+                }),
             Finding::Forced(ref forcing) => self.forced(forcing),
             Finding::NothingToDo => self
                 .about(Code::NothingToDo, format!("a robot satisfies {name} by doing nothing"))

@@ -29,6 +29,7 @@ pub(crate) struct Solver {
     pub assumptions: Vec<FormulaId>,
     /// Whether some question went unanswered, here or in a solver made from this one.
     pub has_run_out: Rc<Cell<bool>>,
+    can_stand_still: bool,
     work_left: u64,
 }
 
@@ -65,7 +66,16 @@ impl Solver {
         let rules = program.rules.map(own);
         let assumptions =
             assumed.iter().map(|term| term.formula(term.root(), &mut formulas)).collect();
-        (Self { inputs, assumptions, ..Self::over(formulas, labels, rules, budget.clone()) }, terms)
+        let can_stand_still = program.world.as_ref().is_none_or(World::can_stand_still);
+        (
+            Self {
+                inputs,
+                assumptions,
+                can_stand_still,
+                ..Self::over(formulas, labels, rules, budget.clone())
+            },
+            terms,
+        )
     }
 
     /// A solver for the same formulas, in which any labels can hold together.
@@ -87,6 +97,7 @@ impl Solver {
             inputs: Vec::new(),
             assumptions: Vec::new(),
             has_run_out: Rc::default(),
+            can_stand_still: true,
         }
     }
 
@@ -140,7 +151,8 @@ impl Solver {
         world: Option<&World>,
         formula: FormulaId,
     ) -> Result<Result<(Subgoals, Outline), NoPlan>, OverBudget> {
-        let mut subgoals = Subgoals::new(self.tableau.clone(), &self.inputs, &self.assumptions);
+        let mut subgoals = Subgoals::new(self.tableau.clone(), &self.inputs, &self.assumptions)
+            .standing_still(self.can_stand_still);
         Ok(subgoals.outline_in(world, formula)?.map(|outline| (subgoals, outline)))
     }
 

@@ -87,6 +87,8 @@ pub struct Subgoals {
     pub tableau: Tableau,
     /// The labels that the robot cannot make true or false, sorted.
     pub inputs: Vec<LabelId>,
+    /// Whether the robot can keep a label true by staying where it is.
+    pub(super) can_stand_still: bool,
     /// The letters that the assumptions allow.
     pub(super) trusted: Guard,
     /// The letters in which the inputs are as they are now.
@@ -115,6 +117,7 @@ impl Subgoals {
         Subgoals {
             trusted,
             inputs: inputs.to_vec(),
+            can_stand_still: true,
             work_before: 0,
             scope: tableau.alphabet().all(),
             tableau,
@@ -199,6 +202,13 @@ impl Subgoals {
         Landing { state, first, settling, postponed }: Landing,
         letter: &Letter,
     ) -> Result<Option<MoveId>, OverBudget> {
+        // `F (a & X a)` takes a robot that can stay in `a` for a step.
+        if !self.can_stand_still
+            && settling.steps > 0
+            && !self.tableau.alphabet().contains(settling.allowed, &self.floor(letter))
+        {
+            return Ok(None);
+        }
         let waiting = self.waiting(source);
         let guard = self.tableau.alphabet_mut().and(first, settling.allowed);
         if state == self.graph[node] && guard == waiting && !postponed.is_empty() {

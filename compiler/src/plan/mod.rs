@@ -10,6 +10,7 @@ mod graph;
 mod landing;
 mod letters;
 mod outline;
+mod restless;
 mod search;
 mod task;
 mod tour;

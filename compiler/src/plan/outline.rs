@@ -36,6 +36,9 @@ pub enum NoPlan {
         /// What must hold at that step.
         then: String,
     },
+    /// It takes a robot that can stand still.
+    #[error("it needs a label to go on holding, and this world's robot cannot stand still")]
+    MustStay,
     /// It depends on timing in some other way.
     #[error("it needs the labels to change at exact steps, which no robot can promise")]
     Timing,
@@ -44,7 +47,10 @@ pub enum NoPlan {
 impl Subgoals {
     /// The state from which `spec` is planned: that of the same formula with its deadlines lifted.
     pub fn start(&mut self, spec: FormulaId) -> Result<StateId, OverBudget> {
-        let planned = self.tableau.formulas_mut().without_deadlines(spec).unwrap_or(spec);
+        let mut planned = self.tableau.formulas_mut().without_deadlines(spec).unwrap_or(spec);
+        if !self.can_stand_still {
+            planned = self.without_staying(planned);
+        }
         self.tableau.state(planned)
     }
 
@@ -57,6 +63,21 @@ impl Subgoals {
     /// The same, with the choices that the places of a world's regions suggest. The world's labels
     /// must be the first of the store.
     pub fn outline_in(
+        &mut self,
+        world: Option<&World>,
+        spec: FormulaId,
+    ) -> Result<Result<Outline, NoPlan>, OverBudget> {
+        // A robot that can stand still tells whether that is all that is missing.
+        let patient = (!self.can_stand_still).then(|| self.clone().standing_still(true));
+        match (self.find_outline(world, spec)?, patient) {
+            (Err(_), Some(mut patient)) => {
+                Ok(patient.find_outline(world, spec)?.and(Err(NoPlan::MustStay)))
+            }
+            (outline, _) => Ok(outline),
+        }
+    }
+
+    fn find_outline(
         &mut self,
         world: Option<&World>,
         spec: FormulaId,

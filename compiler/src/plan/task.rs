@@ -184,5 +184,6 @@ impl Solo<'_> {
     pub fn subgoals(&self) -> Subgoals {
         let inputs = self.plan.inputs.iter().copied().filter(|&input| self.labels.contains(input));
         Subgoals::new(self.tableau(), &Vec::from_iter(inputs), &self.assumptions)
+            .standing_still(self.plan.world.as_ref().is_none_or(World::can_stand_still))
     }
 }

@@ -55,6 +55,11 @@ impl World {
     pub fn parse(name: &str, source: &str) -> Result<World, WorldError> {
         Catalogue::default().parse(name, source)
     }
+
+    /// Whether its robot can stay where it is, as a user's own is taken to.
+    pub fn can_stand_still(&self) -> bool {
+        self.robot.as_ref().is_none_or(|robot| robot.can_stand_still)
+    }
 }
 
 /// The worlds that a source can name. The default has none built in, and reads no geometry.
