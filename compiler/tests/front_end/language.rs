@@ -1,7 +1,9 @@
 //! What sources without errors mean.
 
 use ltlc_compiler::resolve::{Form, Options, Program};
+use ltlc_compiler::source::FileId;
 use ltlc_compiler::syntax::formula_lines;
+use ltlc_compiler::syntax::token::{Kind, is_word, tokens};
 
 use crate::{are_equivalent, codes, program, project, rendered, rows};
 
@@ -159,4 +161,15 @@ fn the_rules_among_thresholds_allow_just_what_some_value_gives() {
     }
     let inputs: Vec<_> = program.inputs.iter().map(|&label| program.formulas.name(label)).collect();
     assert_eq!(inputs, ["f"]);
+}
+
+#[test]
+fn a_name_needs_no_quotes_just_if_it_is_read_as_one_name() {
+    let starts = ('\0'..'\u{3100}').chain('𝒜'..='𝒵').map(|first| format!("{first}x"));
+    for name in starts.chain(["", "U", "GF", "GFa", "Until", "a-b", "_1"].map(String::from)) {
+        let read = tokens(FileId::MAIN, &name, 0..name.len()).next();
+        let is_one_name =
+            read.is_some_and(|it| it.kind == Kind::Name && it.span.range() == (0..name.len()));
+        assert_eq!(is_word(&name), is_one_name, "{name:?}");
+    }
 }

@@ -1,4 +1,4 @@
-//! The features' plain data as the protocol's types. Columns are in units of UTF-16.
+//! The features' plain data as the protocol's types.
 
 use std::collections::HashMap;
 
@@ -8,6 +8,7 @@ use ltlc_compiler::source::{FileId, Source, Span};
 use tower_lsp_server::ls_types::*;
 
 use super::files::Files;
+use super::position::{bytes, range};
 use super::snapshot::Snapshot;
 use crate::features::completion::Completion;
 use crate::features::highlight::Role;
@@ -32,23 +33,6 @@ pub const TOKEN_TYPES: [SemanticTokenType; Role::Comment as usize + 1] = [
     SemanticTokenType::STRING,
     SemanticTokenType::COMMENT,
 ];
-
-pub fn offset(source: &Source, position: Position) -> usize {
-    source.utf16_offset(position.line as usize, position.character as usize)
-}
-
-pub fn bytes(source: &Source, range: Range) -> std::ops::Range<usize> {
-    let [start, end] = [range.start, range.end].map(|position| offset(source, position));
-    start.min(end)..start.max(end)
-}
-
-pub fn range(source: &Source, span: Span) -> Range {
-    let position = |offset| {
-        let (line, column) = source.utf16_position(offset);
-        Position::new(line as u32, column as u32)
-    };
-    Range::new(position(span.start), position(span.end))
-}
 
 pub fn location(files: &Files, Place { source, span }: &Place) -> Option<Location> {
     Some(Location::new(files.uri(source.path())?, range(source, *span)))

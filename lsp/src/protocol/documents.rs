@@ -10,7 +10,7 @@ use tower_lsp_server::ls_types::{TextDocumentContentChangeEvent, TextDocumentIte
 
 use super::files::{Buffer, Files, has_extension, path_of};
 use super::snapshot::Snapshot;
-use super::{Disk, convert};
+use super::{Disk, position};
 
 /// What the editor has open.
 pub struct Documents {
@@ -50,7 +50,7 @@ impl Documents {
         for TextDocumentContentChangeEvent { range, text, .. } in changes {
             let old = buffer.source.text();
             let replaced =
-                range.map_or(0..old.len(), |range| convert::bytes(&buffer.source, range));
+                range.map_or(0..old.len(), |range| position::bytes(&buffer.source, range));
             let new = [&old[..replaced.start], &text, &old[replaced.end..]].concat();
             buffer.source = Source::new(&path, new).into();
         }

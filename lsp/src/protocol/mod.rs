@@ -6,6 +6,7 @@ mod checking;
 mod convert;
 mod documents;
 mod files;
+mod position;
 mod server;
 mod snapshot;
 
@@ -14,11 +15,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use server::Backend;
 use tower::ServiceExt;
 use tower_lsp_server::jsonrpc::Request;
 use tower_lsp_server::{LspService, Server};
-
-use server::Backend;
 
 /// How to read a file that is not open in the editor.
 pub type Disk = fn(&Path) -> io::Result<String>;

@@ -21,7 +21,7 @@ use super::checking::keep_checked;
 use super::documents::Documents;
 use super::files::path_of;
 use super::snapshot::Snapshot;
-use super::{Disk, convert};
+use super::{Disk, convert, position};
 use crate::features::{self, completion, highlight, hover, navigation, outline, rename, signature};
 
 /// How often the files that open sources use are looked at, as not every editor reports changes.
@@ -119,7 +119,7 @@ impl Backend {
         answer: impl FnOnce(&Snapshot, usize) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
         self.about(&text_document, move |snapshot| {
-            answer(snapshot, convert::offset(&snapshot.buffer.source, position))
+            answer(snapshot, position::offset(&snapshot.buffer.source, position))
         })
         .await
     }
@@ -316,7 +316,7 @@ impl LanguageServer for Backend {
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
         self.about(&params.text_document, move |snapshot| {
             let source = &snapshot.buffer.source;
-            let in_view = Span::new(FileId::MAIN, convert::bytes(source, params.range));
+            let in_view = Span::new(FileId::MAIN, position::bytes(source, params.range));
             let brackets = outline::implied_brackets(snapshot.program())
                 .into_iter()
                 .filter(|(span, _)| in_view.contains(*span));

@@ -12,8 +12,8 @@ use ltlc_compiler::source::Span;
 use tokio::sync::watch;
 use tower_lsp_server::ls_types::Range;
 
-use super::convert;
 use super::files::{Buffer, Files};
+use super::position;
 
 /// One version of a source, with all other files as they were then.
 pub struct Snapshot {
@@ -63,7 +63,7 @@ impl Snapshot {
 
     /// A span of this source as the editor counts it.
     pub fn range(&self, span: Span) -> Range {
-        convert::range(&self.buffer.source, span)
+        position::range(&self.buffer.source, span)
     }
 
     pub fn set_diagnostics(&self, diagnostics: Arc<[Diagnostic]>) {

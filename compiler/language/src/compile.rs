@@ -1,0 +1,46 @@
+//! From a program to a plan, which stands without its source.
+
+use ltlc_logic::formula::Formulas;
+use ltlc_plan::{Clause, Plan, Task};
+
+use crate::resolve::{Program, Spec};
+
+/// The clauses of `spec`. One that comes out of a definition or a pattern along with others has no
+/// words of its own, and is written out.
+fn clauses(program: &Program, spec: &Spec, formulas: &mut Formulas) -> Vec<Clause> {
+    let parts = spec.term.conjuncts(spec.term.root());
+    let meanings = spec.term.formulas(parts.iter().map(|&(part, _)| part), formulas);
+    let clause = |(index, formula)| {
+        let site = |index: usize| parts.get(index).map(|&(_, site): &(_, _)| site);
+        match site(index)
+            .filter(|&own| ![site(index.wrapping_sub(1)), site(index + 1)].contains(&Some(own)))
+        {
+            Some(own) => Clause::new(program.sources.text(spec.term[own].span), formula),
+            None => Clause::written_out(formula, formulas),
+        }
+    };
+    meanings.into_iter().enumerate().map(clause).collect()
+}
+
+impl From<&Program> for Plan {
+    fn from(program: &Program) -> Plan {
+        let mut formulas = program.formulas.clone();
+        let task = |spec: &Spec| Task {
+            name: spec.name.clone(),
+            formula: spec.formula,
+            clauses: clauses(program, spec, &mut formulas),
+        };
+        let assumed = program.assumptions.iter();
+        Plan {
+            tasks: program.specs.iter().map(task).collect(),
+            formulas,
+            rules: program.rules.clone(),
+            world: program.world.clone(),
+            inputs: program.inputs.clone(),
+            comparisons: program.comparisons.clone(),
+            assumptions: assumed
+                .map(|a| Clause::new(program.sources.text(a.span), a.formula))
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,288 @@
+//! The automaton read as a graph of subgoals, built as far as a search looks.
+//!
+//! A robot takes many steps to get anywhere and stays for several, so only some edges are of use
+//! to it. A node of this graph is a state that can *wait*: it survives any number of repeats of
+//! the letter that led to it. A [`Move`] is a letter that the robot brings about, followed by as
+//! many of its repeats as it takes to come to such a state again.
+//!
+//! Inputs are taken to stay as they are. A move that needs them otherwise is one to wait for, and
+//! is made only when nothing else will do.
+
+mod goals;
+mod letters;
+mod stutter;
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use ltlc_automata::tableau::{StateId, Tableau};
+use ltlc_logic::alphabet::{Cube, Guard, Letter};
+use ltlc_logic::budget::OverBudget;
+use ltlc_logic::formula::{FormulaId, Formulas, LabelId, Node};
+use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
+use petgraph::visit::EdgeRef;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+pub(crate) use self::letters::Breadth;
+use self::stutter::Landing;
+pub use self::stutter::Settling;
+use crate::{Costs, Goal, Route};
+
+/// Names a [`Move`] of one [`Subgoals`].
+pub type MoveId = EdgeIndex;
+
+/// One subgoal, and what meeting it does to the automaton.
+#[derive(Clone, Debug)]
+pub struct Move {
+    /// What to reach, and what to keep out of until then.
+    pub goal: Arc<Goal>,
+    /// The state in which it is waited for.
+    pub source: StateId,
+    /// Every letter that makes the move; the goal's `reach` is a part of it.
+    pub guard: Guard,
+    /// The letters through which it can be waited for.
+    pub waiting: Guard,
+    /// What must follow it.
+    pub settling: Settling,
+    /// Whether the inputs must change first.
+    pub needs_inputs: bool,
+    /// Whether it needs the robot to get there without crossing open floor, though the spec has no
+    /// rule against that.
+    pub(crate) is_leap: bool,
+    /// The letter from which it was found.
+    pub letter: Letter,
+    /// The eventualities that it does nothing for, sorted.
+    pub postponed: Arc<[FormulaId]>,
+    /// Equal goals, and equal `reach` cubes, have equal numbers.
+    pub(crate) goal_id: usize,
+    pub(crate) reach_id: usize,
+}
+
+impl Move {
+    /// Whether the move meets an eventuality that is due.
+    pub fn pays(&self, eventuality: &FormulaId) -> bool {
+        self.postponed.binary_search(eventuality).is_err()
+    }
+
+    /// Whether it meets any of these.
+    pub fn pays_any(&self, eventualities: &[FormulaId]) -> bool {
+        eventualities.iter().any(|eventuality| self.pays(eventuality))
+    }
+
+    /// Whether a robot at `letter` can set about it now.
+    pub fn is_open(&self, letter: &Letter, costs: &mut dyn Costs) -> bool {
+        !self.needs_inputs
+            && (self.goal.reach.contains(letter) || costs.cost(None, &self.goal).is_some())
+    }
+}
+
+/// The conditions that `assumptions` make true at every step. Plans rely on nothing else of them.
+pub(crate) fn invariants(formulas: &Formulas, assumptions: &[FormulaId]) -> Vec<FormulaId> {
+    let invariant = |part| match *formulas.node(part) {
+        Node::Always(condition) if formulas.is_boolean(condition) => Some(condition),
+        _ => None,
+    };
+    assumptions.iter().flat_map(|&whole| formulas.conjuncts(whole)).filter_map(invariant).collect()
+}
+
+/// The graph of subgoals of every formula in a tableau.
+#[derive(Clone, Debug)]
+pub struct Subgoals {
+    /// The automaton underneath.
+    pub tableau: Tableau,
+    /// The labels that the robot cannot make true or false, sorted.
+    pub inputs: Vec<LabelId>,
+    /// Whether the robot can keep a label true by staying where it is.
+    pub(crate) can_stand_still: bool,
+    /// The letters that the assumptions allow.
+    pub(crate) trusted: Guard,
+    /// The letters in which the inputs are as they are now.
+    pub(crate) scope: Guard,
+    /// The tableau's work before the present search.
+    work_before: u64,
+    pub(crate) graph: DiGraph<StateId, Arc<Move>>,
+    nodes: FxHashMap<StateId, NodeIndex>,
+    pub(crate) waiting: FxHashMap<StateId, Guard>,
+    on_letter: FxHashMap<(NodeIndex, Guard, Letter), Arc<[MoveId]>>,
+    of_node: FxHashMap<(NodeIndex, Guard, Breadth), Arc<[MoveId]>>,
+    pub(crate) covers: FxHashMap<Guard, Arc<[Cube]>>,
+    goals: IndexSet<Arc<Goal>, FxBuildHasher>,
+    reaches: IndexSet<Cube, FxBuildHasher>,
+    /// The first letter seen to lead to a live state that cannot take it again, with the letters
+    /// that it can take: the usual reason why there is no plan.
+    pub(crate) cliff: Option<(Guard, Guard)>,
+}
+
+impl Subgoals {
+    /// A graph with no node yet. It never waits for inputs that `assumptions` rule out for good.
+    pub fn new(mut tableau: Tableau, inputs: &[LabelId], assumptions: &[FormulaId]) -> Subgoals {
+        let invariants = invariants(tableau.formulas(), assumptions);
+        let kept = tableau.formulas_mut().and(invariants);
+        let trusted = tableau.guard(kept);
+        Subgoals {
+            trusted,
+            inputs: inputs.to_vec(),
+            can_stand_still: true,
+            work_before: 0,
+            scope: tableau.alphabet().all(),
+            tableau,
+            graph: DiGraph::default(),
+            nodes: FxHashMap::default(),
+            waiting: FxHashMap::default(),
+            on_letter: FxHashMap::default(),
+            of_node: FxHashMap::default(),
+            covers: FxHashMap::default(),
+            goals: IndexSet::default(),
+            reaches: IndexSet::default(),
+            cliff: None,
+        }
+    }
+
+    /// Begins a search, whose many questions to the tableau share one budget.
+    pub(crate) fn begin(&mut self, scope: Guard) {
+        (self.scope, self.work_before) = (scope, self.tableau.meter().total());
+    }
+
+    /// Fails if `moves` moves are more than the budget allows, or if the search has used it up. One
+    /// move costs as much as several states.
+    pub(crate) fn afford(&mut self, moves: usize) -> Result<(), OverBudget> {
+        let meter = self.tableau.meter();
+        meter.check(meter.total() - self.work_before)?;
+        meter.allow_states(5 * moves).or(Err(OverBudget::Work))
+    }
+
+    /// A move of this graph.
+    pub fn get(&self, id: MoveId) -> &Move {
+        &self.graph[id]
+    }
+
+    pub(crate) fn ends(&self, id: MoveId) -> (NodeIndex, NodeIndex) {
+        self.graph.edge_endpoints(id).expect("moves are never removed")
+    }
+
+    /// Whether the move leaves the automaton where it was.
+    pub fn is_loop(&self, id: MoveId) -> bool {
+        self.ends(id).0 == self.ends(id).1
+    }
+
+    /// Whether keeping the move's goal true for ever satisfies the spec.
+    pub(crate) fn is_rest(&self, id: MoveId) -> bool {
+        self.is_loop(id) && self.get(id).postponed.is_empty() && !self.get(id).needs_inputs
+    }
+
+    /// Whether some move of `route` has to wait for the inputs.
+    pub fn waits(&self, route: &Route) -> bool {
+        route.moves().any(|id| self.get(id).needs_inputs)
+    }
+
+    pub(crate) fn node(&mut self, state: StateId) -> NodeIndex {
+        *self.nodes.entry(state).or_insert_with(|| self.graph.add_node(state))
+    }
+
+    /// The moves from `node` that `letter` makes.
+    pub(crate) fn moves_on(
+        &mut self,
+        node: NodeIndex,
+        letter: &Letter,
+    ) -> Result<Arc<[MoveId]>, OverBudget> {
+        let key = (node, self.scope, letter.clone());
+        if let Some(moves) = self.on_letter.get(&key) {
+            return Ok(moves.clone());
+        }
+        let (source, mut moves) = (self.graph[node], Vec::new());
+        for landing in self.landings(source, letter)? {
+            let (source, landing) = self.widened(source, landing, letter)?;
+            moves.extend(self.add_move(node, source, landing, letter)?);
+        }
+        self.tableau.alphabet().check()?;
+        Ok(self.on_letter.entry(key).or_insert(moves.into()).clone())
+    }
+
+    /// The move from `node` that waits in `source` for `letter`, unless it is no better than
+    /// waiting.
+    fn add_move(
+        &mut self,
+        node: NodeIndex,
+        source: StateId,
+        Landing { state, first, settling, postponed }: Landing,
+        letter: &Letter,
+    ) -> Result<Option<MoveId>, OverBudget> {
+        // `F (a & X a)` takes a robot that can stay in `a` for a step.
+        if !self.can_stand_still
+            && settling.steps > 0
+            && !self.tableau.alphabet().contains(settling.allowed, &self.floor(letter))
+        {
+            return Ok(None);
+        }
+        let waiting = self.waiting(source);
+        let guard = self.tableau.alphabet_mut().and(first, settling.allowed);
+        if state == self.graph[node] && guard == waiting && !postponed.is_empty() {
+            return Ok(None);
+        }
+        let allowed = self.tableau.alphabet_mut().or(waiting, guard);
+        let goal = Arc::new(self.goal(guard, letter, allowed)?);
+        let reach_id = self.reaches.insert_full(goal.reach.clone()).0;
+        let goal_id = self.goals.insert_full(goal).0;
+        let new = Move {
+            goal: self.goals[goal_id].clone(),
+            source,
+            guard,
+            waiting,
+            settling,
+            needs_inputs: !self.tableau.alphabet().contains(self.scope, letter),
+            is_leap: self.shuns_open_floor(source, allowed, letter),
+            letter: letter.clone(),
+            postponed: postponed.into(),
+            goal_id,
+            reach_id,
+        };
+        let target = self.node(state);
+        let twin = self.graph.edges_connecting(node, target).find(|edge| {
+            let old = edge.weight();
+            (old.goal_id, old.guard, old.waiting, old.needs_inputs, &old.postponed)
+                == (goal_id, guard, waiting, new.needs_inputs, &new.postponed)
+        });
+        let twin = twin.map(|edge| edge.id());
+        Ok(Some(twin.unwrap_or_else(|| self.graph.add_edge(node, target, Arc::new(new)))))
+    }
+
+    /// Being at no place at all, with the inputs of `letter`.
+    pub(crate) fn floor(&self, letter: &Letter) -> Letter {
+        self.inputs.iter().copied().filter(|&input| letter.contains(input)).collect()
+    }
+
+    /// Whether the floor is left out of `allowed` only because it would give a run in `state` more
+    /// to do.
+    pub(crate) fn shuns_open_floor(
+        &mut self,
+        state: StateId,
+        allowed: Guard,
+        letter: &Letter,
+    ) -> bool {
+        let floor = self.floor(letter);
+        !self.tableau.alphabet().contains(allowed, &floor) && {
+            let viable = self.tableau.viable(state);
+            self.tableau.alphabet().contains(viable, &floor)
+        }
+    }
+
+    /// The moves from `node`.
+    pub(crate) fn moves(
+        &mut self,
+        node: NodeIndex,
+        breadth: Breadth,
+    ) -> Result<Arc<[MoveId]>, OverBudget> {
+        if let Some(moves) = self.of_node.get(&(node, self.scope, breadth)) {
+            return Ok(moves.clone());
+        }
+        let mut moves = IndexSet::<MoveId, FxBuildHasher>::default();
+        for letter in self.letters(self.graph[node], breadth)? {
+            moves.extend(self.moves_on(node, &letter)?.iter());
+        }
+        Ok(self
+            .of_node
+            .entry((node, self.scope, breadth))
+            .or_insert(moves.into_iter().collect())
+            .clone())
+    }
+}

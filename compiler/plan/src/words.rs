@@ -1,0 +1,131 @@
+//! Routes and goals in words.
+
+use std::fmt::Write;
+
+use ltlc_automata::tableau::StateId;
+use ltlc_logic::alphabet::{Cube, Literal, any_of};
+use ltlc_logic::formula::{Formulas, LabelId};
+
+use crate::graph::Breadth;
+use crate::{Goal, Move, MoveId, Route, Subgoals, UniformCosts};
+
+/// A route is told in at most this many subgoals from its beginning, and as many from its cycle.
+const MAX_TOLD: usize = 32;
+/// The most inputs whose effect is told.
+const MAX_REACTIONS: usize = 8;
+
+impl Subgoals {
+    /// A route as a sentence, such as "reach a, then stay in b; always avoid c; on low: reach d".
+    pub fn words(&mut self, route: &Route) -> String {
+        let mut shared = self.get(route.next()).goal.avoid.clone();
+        let is_named = |cube: &Cube| cube.literals().iter().any(|literal| literal.holds);
+        shared.retain(|cube| {
+            is_named(cube) && route.moves().all(|id| self.get(id).goal.avoid.contains(cube))
+        });
+
+        let mut stages =
+            vec![self.list(&route.prefix, ", then ", &shared), self.ending(route, &shared)];
+        stages.retain(|stage| !stage.is_empty());
+        let mut parts = Vec::from_iter((!stages.is_empty()).then(|| stages.join(", then ")));
+        let state = route.settling.state();
+        let (rules, choices): (Vec<_>, Vec<_>) =
+            shared.iter().cloned().partition(|cube| self.is_ruled_out(state, cube));
+        let for_now =
+            if self.inputs.is_empty() { "throughout," } else { "until an input changes," };
+        for (when, cubes) in [("always", rules), (for_now, choices)] {
+            let places = any_of(self.tableau.formulas(), &cubes);
+            parts.extend((!cubes.is_empty()).then(|| format!("{when} avoid {places}")));
+        }
+        for input in self.inputs.clone().into_iter().take(MAX_REACTIONS) {
+            parts.extend(self.reaction(route, input, &shared));
+        }
+        if parts.is_empty() { "nothing to do".to_owned() } else { parts.join("; ") }
+    }
+
+    /// Whether no run from `state` ever meets `cube`.
+    fn is_ruled_out(&mut self, state: StateId, cube: &Cube) -> bool {
+        let mut obligations = self.tableau.obligations(state).to_vec();
+        let there = cube.formula(self.tableau.formulas_mut());
+        obligations.push(self.tableau.formulas_mut().eventually(there));
+        self.tableau.state_of(&obligations).and_then(|state| self.tableau.is_live(state))
+            == Ok(false)
+    }
+
+    /// What the robot does once, if `input` changes for a step after it has come to the cycle.
+    fn reaction(&mut self, route: &Route, input: LabelId, unsaid: &[Cube]) -> Option<String> {
+        let Move { source, letter, .. } = self.get(route.cycle[0]).clone();
+        let changed = letter.flipped(input);
+        self.tableau.alphabet().contains(self.trusted, &changed).then_some(())?;
+        let states = self.states_after(source, &changed).ok()?;
+        let reaction =
+            self.route_by(Breadth::Plain, &states, &letter, &mut UniformCosts).ok()??;
+        let is_errand = |id: &MoveId| {
+            let goal = &self.get(*id).goal;
+            !goal.names_no_place()
+                && route.cycle.iter().all(|&old| self.get(old).goal.reach != goal.reach)
+        };
+        let errands: Vec<_> = reaction.prefix.iter().copied().filter(is_errand).collect();
+        let event = Cube::from_iter([Literal { label: input, holds: changed.contains(input) }]);
+        let event = any_of(self.tableau.formulas(), &[event]);
+        (!errands.is_empty())
+            .then(|| format!("on {event}: {}", self.list(&errands, ", then ", unsaid)))
+    }
+
+    /// What the robot does for ever, unless that is nothing.
+    pub(crate) fn ending(&self, route: &Route, unsaid: &[Cube]) -> String {
+        if route.cycle.len() > 1 || !self.is_rest(route.cycle[0]) {
+            return format!("repeat: {}", self.list(&route.cycle, ", ", unsaid));
+        }
+        let (goal, formulas) = (&self.get(route.cycle[0]).goal, self.tableau.formulas());
+        let is_only_avoiding = goal.names_no_place() && !goal.avoid.is_empty();
+        match &goal.without(unsaid).avoid[..] {
+            [] if is_only_avoiding || goal.reach.literals().is_empty() => String::new(),
+            avoid if is_only_avoiding => format!("keep out of {}", any_of(formulas, avoid)),
+            _ => format!("stay in {}", any_of(formulas, std::slice::from_ref(&goal.reach))),
+        }
+    }
+
+    fn list(&self, moves: &[MoveId], joint: &str, unsaid: &[Cube]) -> String {
+        let told = moves.iter().take(MAX_TOLD).map(|&id| self.phrase(id, unsaid));
+        let more = moves.len().checked_sub(MAX_TOLD).filter(|&more| more > 0);
+        told.chain(more.map(|more| format!("{more} more"))).collect::<Vec<_>>().join(joint)
+    }
+
+    /// One move as a phrase.
+    pub(crate) fn move_words(&self, id: MoveId) -> String {
+        self.phrase(id, &[])
+    }
+
+    fn phrase(&self, id: MoveId, unsaid: &[Cube]) -> String {
+        let Move { goal, needs_inputs, letter, guard, .. } = self.get(id);
+        let (goal, formulas) = (goal.without(unsaid), self.tableau.formulas());
+        if !needs_inputs {
+            return goal.words("reach", formulas);
+        }
+        // The inputs that matter are those that the move does not survive a change of.
+        let matters =
+            |&&label: &&LabelId| !self.tableau.alphabet().contains(*guard, &letter.flipped(label));
+        let literal = |&label| Literal { label, holds: letter.contains(label) };
+        let wanted = any_of(formulas, &[self.inputs.iter().filter(matters).map(literal).collect()]);
+        match goal.reach.literals() {
+            [] => format!("wait for {wanted}"),
+            _ => goal.words(&format!("wait for {wanted} and reach"), formulas),
+        }
+    }
+}
+
+impl Goal {
+    /// The goal as a phrase that begins with `verb`.
+    pub fn words(&self, verb: &str, formulas: &Formulas) -> String {
+        let mut words = format!("{verb} {}", any_of(formulas, std::slice::from_ref(&self.reach)));
+        if !self.avoid.is_empty() {
+            let _ = write!(words, " avoiding {}", any_of(formulas, &self.avoid));
+        }
+        words
+    }
+
+    fn without(&self, unsaid: &[Cube]) -> Goal {
+        let avoid = self.avoid.iter().filter(|cube| !unsaid.contains(cube)).cloned().collect();
+        Goal { reach: self.reach.clone(), avoid }
+    }
+}
