@@ -3,10 +3,11 @@
 import json
 import os
 import random
+import sys
 import time
 import warnings
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 from typing import Any
 
@@ -31,6 +32,22 @@ def world_of(env: Any) -> str | None:
     return getattr(getattr(env, "unwrapped", env), "ltlc_world", None)
 
 
+def is_off_edge(env: Any, info: dict[str, Any]) -> bool:
+    """Whether `env` is an ltlc world, and the step with this `info` has left it."""
+    return bool(info.get("off_edge") and world_of(env))
+
+
+def _task_wrapper(env: Any) -> Any:
+    """The `TaskWrapper` among the wrappers of `env`, if there is one."""
+    # There can be none unless its module, which needs Gymnasium, has been imported.
+    module = sys.modules.get("ltlc.wrapper")
+    while module and env is not None:
+        if isinstance(env, module.TaskWrapper):
+            return env
+        env = getattr(env, "env", None)
+    return None
+
+
 def evaluate(
     env: Any,
     spec: Spec,
@@ -51,48 +68,57 @@ def evaluate(
     """Runs `act(observation, subgoal)` on one spec, and returns the fields of `ltlc exec --json`.
 
     `env` is a Gymnasium environment, or a world's name. `value(observation, goal)` and
-    `value_after(observation, reached, goal)` choose routes, as in `Supervisor.step`.
+    `value_after(observation, reached, goal)` choose routes, as in `Supervisor.step`. A
+    `TaskWrapper` is set this spec and these limits for as long as the evaluation lasts.
     """
     if episodes < 1:
         raise ValueError("`episodes` must be at least 1")
     is_named = isinstance(env, str | os.PathLike)
     world = os.fspath(env) if is_named else world_of(env)
-    plan = compile(spec, env=world, syntax=syntax)
+    wrapper = _task_wrapper(env)
+    if wrapper and (value or value_after or labeller not in (labels_in_info, wrapper._labeller)):
+        raise ValueError(
+            "a TaskWrapper reads the labels and chooses the route that its agent is told; leave out"
+            " `labeller`, `value` and `value_after`, or evaluate the environment inside it"
+        )
+    plan = compile(spec, env=world, exclusive=wrapper._exclusive if wrapper else (), syntax=syntax)
     supervisor = Supervisor(plan, laps=laps, hold=hold, max_steps=max_steps, keep_going=keep_going)
 
-    def run(env: Any, number: int) -> str:
+    def run(env: Any, number: int) -> _native.Episode:
         if world is None:
             observation, info = env.reset(seed=random.Random(f"{seed} {number}").getrandbits(31))
         else:
             observation, info = env.reset(seed=seed, options={"episode": number})
         supervisor.reset()
-        is_over = False
+        terminated = truncated = False
         while True:
             subgoal = supervisor.step(
-                labeller(observation, info),
+                wrapper._labels if wrapper else labeller(observation, info),
                 value=value and partial(value, observation),
                 value_after=value_after and partial(value_after, observation),
-                cut_off=is_over,
+                terminated=bool(terminated),
+                cut_off=bool(truncated),
+                off_edge=is_off_edge(env, info),
             )
-            if episode := supervisor._native.episode(number):
+            # A TaskWrapper passes its own outcome on as `terminated` or `truncated`.
+            episode: _native.Episode | None = wrapper and wrapper._run.episode()
+            if episode := episode or supervisor._native.episode():
                 return episode
             observation, _, terminated, truncated, info = env.step(act(observation, subgoal))
-            is_over = bool(terminated or truncated)
 
-    def run_all(env: Any) -> dict[str, Any]:
+    with ExitStack() as stack:
+        if is_named:
+            from ltlc.world import WorldEnv
+
+            env = stack.enter_context(closing(WorldEnv(env)))
+        if wrapper:
+            stack.enter_context(wrapper._set_to(plan, supervisor._limits))
         if world and (unknown := sorted(set(plan.labels) - set(env.unwrapped.labels))):
             raise ValueError(f"the spec uses {unknown}, which {world!r} never makes true")
         started = time.perf_counter()
         results = [run(env, number) for number in range(first_episode, first_episode + episodes)]
-        if doubt := supervisor._native.doubt():
-            warnings.warn(doubt, stacklevel=3)
         seconds = time.perf_counter() - started
-        figures: dict[str, Any] = json.loads(_native.summarise(plan.names[0], results, seconds))
-        return figures
-
-    if not is_named:
-        return run_all(env)
-    from ltlc.world import WorldEnv
-
-    with closing(WorldEnv(env)) as made:
-        return run_all(made)
+    if doubt := supervisor._native.doubt():
+        warnings.warn(doubt, stacklevel=2)
+    figures: dict[str, Any] = json.loads(_native.summarise(plan.names[0], results, seconds))
+    return figures

@@ -76,6 +76,13 @@ def _cost(value: float) -> float | None:
     return -math.log(min(value, 1.0)) if value > 0 else None
 
 
+def ending(terminated: bool, truncated: bool, off_edge: bool) -> str | None:
+    """The native half's word for how a world has ended an episode."""
+    return (
+        "edge" if off_edge else "terminated" if terminated else "truncated" if truncated else None
+    )
+
+
 class Supervisor:
     """Picks the subgoals of a run, and says when it has succeeded by the rules of `ltlc exec`."""
 
@@ -106,14 +113,18 @@ class Supervisor:
         between: Mapping[str, Mapping[str, float | None]] | None = None,
         value: Callable[[Goal], float] | None = None,
         value_after: Callable[[Cube, Goal], float] | None = None,
+        terminated: bool = False,
         cut_off: bool = False,
+        off_edge: bool = False,
     ) -> Subgoal:
         """Reads a step, and returns the subgoal.
 
         Routes are chosen by `costs` and `between`, which are kept until replaced, as in `ltlc
         serve`. Or they are chosen by −log of `value(goal)`, which is V: how good `goal` is from
         here, from 0 for out of reach to 1; and of `value_after(reached, goal)`, which is W.
-        `cut_off` says that the world has ended the episode.
+
+        The rest say that the world has ended the episode: `terminated` in a state that lasts for
+        ever, `cut_off` as by a step limit, and `off_edge` because the robot has left it.
         """
 
         def cost(question: str) -> float | None:
@@ -129,7 +140,8 @@ class Supervisor:
         if costs is not None or between is not None:
             prices = json.dumps([costs, between], default=float)
         asking = cost if value or value_after else None
-        if self._native.step(labels, cut_off, prices, asking)[0] or self._subgoal is None:
+        ended = ending(terminated, cut_off, off_edge)
+        if self._native.step(labels, ended, prices, asking)[0] or self._subgoal is None:
             fields = json.loads(self._native.subgoal())
             fields["ahead"] = [Goal(*goal) for goal in fields["ahead"]]
             self._subgoal = Subgoal(*fields.pop("goal"), **fields)
@@ -146,8 +158,13 @@ class Supervisor:
         return self._native.outcome()
 
     @property
+    def cause(self) -> str | None:
+        """Why the episode failed, if it has."""
+        return self._native.cause()
+
+    @property
     def laps(self) -> int:
-        """The trips round the cycle that the route has settled on."""
+        """The laps that the run has made, whatever route it was told to take."""
         return self._native.laps()
 
     def __getstate__(self) -> tuple[Any, ...]:

@@ -74,7 +74,8 @@ class WorldEnv(gymnasium.Env[Vector, Vector]):
 
     def step(self, action: Any) -> tuple[Vector, float, bool, bool, dict[str, Any]]:
         observation, info = self._ask(action=np.asarray(action, dtype=float).ravel().tolist())
-        return observation, 0.0, False, info.pop("over"), info
+        info["off_edge"] = info.pop("over")
+        return observation, 0.0, False, info["off_edge"], info
 
     def close(self) -> None:
         # Not by closing its input: a forked process may hold that open too.

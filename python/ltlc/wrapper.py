@@ -1,6 +1,7 @@
 """A Gymnasium wrapper to train on."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import gymnasium
@@ -8,8 +9,9 @@ import numpy as np
 from gymnasium import spaces
 
 from ltlc import _native
-from ltlc.evaluation import Labeller, labels_in_info, world_of
+from ltlc.evaluation import Labeller, is_off_edge, labels_in_info, world_of
 from ltlc.plan import Plan, Spec, Syntax, compile
+from ltlc.supervision import Labels, ending
 
 KEYS = ("reach", "avoid", "task")
 REMEMBERED_SPECS = 256
@@ -82,6 +84,22 @@ class TaskWrapper(gymnasium.Wrapper[dict[str, Any], Any, Any, Any]):
         world = world_of(self.env)
         return compile(spec, env=world, exclusive=self._exclusive, check=check, syntax=self._syntax)
 
+    @contextmanager
+    def _set_to(self, plan: Plan, limits: tuple[int, int, int | None, bool]) -> Iterator[None]:
+        """Sets another task and other limits for a while."""
+        own = self._task, self._limits, self._runs
+        self._task, self._limits, self._runs = plan, limits, {}
+        try:
+            yield
+        finally:
+            self._task, self._limits, self._runs = own
+
+    def _label(self, observation: Any, info: dict[str, Any]) -> Labels:
+        """The labels of a step, which are kept for `evaluate` to read again."""
+        labels = self._labeller(observation, info)
+        self._labels = list(labels) if hasattr(labels, "__next__") else labels
+        return self._labels
+
     def _observe(self, observation: Any, is_news: bool) -> dict[str, Any]:
         if is_news:
             parts = zip(self._encoding.encode(self._run), self._encoding.shapes(), strict=True)
@@ -106,17 +124,21 @@ class TaskWrapper(gymnasium.Wrapper[dict[str, Any], Any, Any, Any]):
         self._run, self._laps = self._runs[spec], 0
         self._run.reset()
         # If these first labels settle the episode already, its first step says so.
-        self._run.step(self._labeller(observation, info), False, None, None)
+        self._run.step(self._label(observation, info), None, None, None)
         return self._observe(observation, True), info
 
     def step(self, action: Any) -> tuple[dict[str, Any], float, bool, bool, dict[str, Any]]:
         observation, reward, terminated, truncated, info = self.env.step(action)
-        labels = self._labeller(observation, info)
-        is_news, outcome, laps = self._run.step(labels, bool(terminated or truncated), None, None)
+        ended = None
+        if terminated or truncated:
+            ended = ending(terminated, truncated, is_off_edge(self.env, info))
+        is_news, outcome, laps = self._run.step(self._label(observation, info), ended, None, None)
         event = outcome or ("lap" if laps > self._laps else None)
         self._laps = laps
         if outcome:
             info["outcome"], info["is_success"] = outcome, outcome == "success"
+            if cause := self._run.cause():
+                info["cause"] = cause
             terminated = bool(terminated) or outcome != "timeout"
             truncated = not terminated
         reward = self._reward(event, float(reward))
@@ -124,7 +146,7 @@ class TaskWrapper(gymnasium.Wrapper[dict[str, Any], Any, Any, Any]):
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy is to be reset before use."""
-        native = ("_encoding", "_runs", "_run")
+        native = ("_encoding", "_runs", "_run", "_labels")
         return {key: value for key, value in vars(self).items() if key not in native}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -31,5 +31,5 @@ mod _native {
     #[pymodule_export]
     use crate::plan::{Plan, compile};
     #[pymodule_export]
-    use crate::run::{Run, summarise};
+    use crate::run::{Episode, Run, summarise};
 }

@@ -1,4 +1,4 @@
-//! Supervising a run, and refereeing it as an episode.
+//! Supervising a run, and scoring it as an episode.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use ltlc_compiler::alphabet::{Cube, Letter};
 use ltlc_compiler::formula::Formulas;
 use ltlc_compiler::plan::{Costs, Goal, UniformCosts};
 use ltlc_supervisor::log::Vocabulary;
-use ltlc_supervisor::{Episode, Limits, Outcome, Referee, Subgoal, Summary, Supervisor, Tariff};
+use ltlc_supervisor::{Ending, Limits, Subgoal, Summary, Supervisor, Tariff, Termination};
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -25,9 +25,9 @@ struct Record {
     sources: Vec<(u64, Source)>,
     /// Every answer of the user's function, in order.
     answers: Vec<Option<f64>>,
-    /// The steps after which the route was chosen afresh, and those that the world cut off.
+    /// The steps after which the route was chosen afresh, and those at which the world ended it.
     replans: Vec<u64>,
-    cut_offs: Vec<u64>,
+    endings: Vec<(u64, Ending)>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -96,12 +96,12 @@ impl Record {
 pub struct Run {
     pub(crate) plan: Py<Plan>,
     vocabulary: Vocabulary,
-    fresh: Arc<(Supervisor, Referee)>,
+    fresh: Arc<(Supervisor, Termination)>,
     pub(crate) supervisor: Supervisor,
-    referee: Referee,
+    termination: Termination,
     tariff: Tariff,
     record: Record,
-    outcome: Option<Outcome>,
+    episode: Option<ltlc_supervisor::Episode>,
     /// What the last step left: when any of it changes, Python's copies are out of date.
     shown: Option<(Subgoal, Option<usize>, u64)>,
 }
@@ -139,23 +139,23 @@ impl Run {
         }
         let source = plan.get();
         let supervisor = Supervisor::new(&source.0, source.task()?).map_err(invalid)?;
-        let referee = Referee::new(Limits { laps, hold, max_steps, keep_going });
+        let termination = Termination::new(Limits { laps, hold, max_steps, keep_going });
         Ok(Run {
             vocabulary: Vocabulary::new(&source.0, false),
             plan,
-            fresh: Arc::new((supervisor.clone(), referee.clone())),
+            fresh: Arc::new((supervisor.clone(), termination.clone())),
             supervisor,
-            referee,
+            termination,
             tariff: Tariff::default(),
             record: Record::default(),
-            outcome: None,
+            episode: None,
             shown: None,
         })
     }
 
     fn reset(&mut self) {
-        (self.supervisor, self.referee) = (*self.fresh).clone();
-        (self.record, self.outcome, self.shown) = (Record::default(), None, None);
+        (self.supervisor, self.termination) = (*self.fresh).clone();
+        (self.record, self.episode, self.shown) = (Record::default(), None, None);
     }
 
     /// Reads a step. `prices` is the JSON of its costs and its costs between labels, and `cost`
@@ -164,12 +164,13 @@ impl Run {
     fn step(
         &mut self,
         labels: &Bound<PyAny>,
-        is_cut_off: bool,
+        ending: Option<&str>,
         prices: Option<&str>,
         cost: Option<&Bound<PyAny>>,
     ) -> PyResult<(bool, Option<&'static str>, u64)> {
         let letter = letter(&mut self.vocabulary, labels)?;
-        let mut replan = false;
+        let ending = ending.map(|word| serde_json::from_value(word.into())).transpose();
+        let (ending, mut replan) = (ending.map_err(invalid)?, false);
         if let Some(prices) = prices {
             let (costs, between) = serde_json::from_str(prices)
                 .map_err(|_| invalid("a cost is a finite number, or None"))?;
@@ -179,7 +180,7 @@ impl Run {
                 (replan, self.tariff) = (tariff.is_news_to(&self.tariff), tariff);
             }
         }
-        let Run { supervisor, record, tariff, .. } = self;
+        let Run { supervisor, termination, episode, record, tariff, .. } = self;
         let formulas = &self.plan.get().0.formulas;
         let mut costs = Asking {
             function: cost,
@@ -191,6 +192,9 @@ impl Run {
         };
         record.letters.push(&letter);
         Run::advance(supervisor, &letter, replan, &mut costs)?;
+        if episode.is_none() {
+            *episode = termination.assess(supervisor, ending, &mut costs).map_err(invalid)?;
+        }
         let Asking { was_asked, failure, .. } = costs;
         if was_asked {
             record.note_source(
@@ -199,8 +203,7 @@ impl Run {
             );
         }
         record.replans.extend(replan.then_some(supervisor.steps()));
-        record.cut_offs.extend(is_cut_off.then_some(supervisor.steps()));
-        self.outcome = self.outcome.or_else(|| self.referee.assess(supervisor, is_cut_off));
+        record.endings.extend(ending.map(|ending| (supervisor.steps(), ending)));
 
         let now = (supervisor.subgoal(), supervisor.subgoals_left(), supervisor.judge().changes());
         let is_news = self
@@ -232,7 +235,11 @@ impl Run {
     }
 
     fn outcome(&self) -> Option<&'static str> {
-        self.outcome.map(Outcome::name)
+        Some(self.episode.as_ref()?.outcome.name())
+    }
+
+    fn cause(&self) -> Option<String> {
+        Some(self.episode.as_ref()?.cause.as_ref()?.to_string())
     }
 
     fn laps(&self) -> u64 {
@@ -243,8 +250,8 @@ impl Run {
         self.vocabulary.misspelling()
     }
 
-    fn episode(&self, number: u64) -> Option<String> {
-        Some(to_json(self.referee.episode(number, self.outcome?, &self.supervisor)))
+    fn episode(&self) -> Option<Episode> {
+        self.episode.clone().map(Episode)
     }
 
     fn history(&self) -> String {
@@ -256,6 +263,7 @@ impl Run {
         let answers = self.record.answers.iter().copied().collect();
         let mut costs = Replaying { source: Source::Function, answers };
         let mut sources = self.record.sources.iter().peekable();
+        let mut endings = self.record.endings.iter().peekable();
         for (step, letter) in (0..).zip(self.record.letters.letters()) {
             if let Some((_, source)) = sources.next_if(|(from, _)| *from == step) {
                 costs.source = source.clone();
@@ -266,22 +274,24 @@ impl Run {
                 self.record.replans.binary_search(&step).is_ok(),
                 &mut costs,
             )?;
-            let is_cut_off = self.record.cut_offs.binary_search(&step).is_ok();
-            self.outcome =
-                self.outcome.or_else(|| self.referee.assess(&self.supervisor, is_cut_off));
+            let ending = endings.next_if(|(at, _)| *at == step).map(|&(_, ending)| ending);
+            if self.episode.is_none() {
+                let episode = self.termination.assess(&self.supervisor, ending, &mut costs);
+                self.episode = episode.map_err(invalid)?;
+            }
         }
         Ok(())
     }
 }
 
-/// The figures of `ltlc exec --json` for episodes given as JSON.
+/// How an episode went.
+#[pyclass(frozen)]
+pub struct Episode(ltlc_supervisor::Episode);
+
+/// The figures of `ltlc exec --json`.
 #[pyfunction]
-pub fn summarise(spec: &str, episodes: Vec<String>, seconds: f64) -> PyResult<String> {
-    let episodes =
-        episodes.iter().map(|json| serde_json::from_str(json)).collect::<Result<Vec<Episode>, _>>();
-    Ok(to_json(Summary::new(
-        spec,
-        &episodes.map_err(invalid)?,
-        Duration::try_from_secs_f64(seconds).map_err(invalid)?,
-    )))
+pub fn summarise(spec: &str, episodes: Vec<PyRef<Episode>>, seconds: f64) -> PyResult<String> {
+    let episodes: Vec<_> = episodes.iter().map(|episode| episode.0.clone()).collect();
+    let took = Duration::try_from_secs_f64(seconds).map_err(invalid)?;
+    Ok(to_json(Summary::new(spec, &episodes, took)))
 }

@@ -151,3 +151,10 @@ def test_formulas_are_read_in_the_syntax_of_their_tool() -> None:
     assert ltlc.Supervisor("F a", syntax="prefix").plan.labels == ["a"]
     with pytest.raises(ValueError, match="there is no syntax called `owl`"):
         ltlc.compile(formula, syntax="owl")  # type: ignore[arg-type]
+
+
+def test_how_an_episode_ended_survives_pickling():
+    for how, cause in [("terminated", "environment terminated"), ("cut_off", "step limit")]:
+        supervisor = ltlc.Supervisor("F a")
+        supervisor.step([], **{how: True})
+        assert (copy(supervisor).outcome, copy(supervisor).cause) == ("timeout", cause)

@@ -141,3 +141,55 @@ def test_mistakes_are_named():
         env.step([0.0])
     with pytest.raises(ValueError, match="not among `labels`"):
         corridor("F c").reset()
+
+
+def as_told(observation, subgoal):
+    """Goes where the observation of a `TaskWrapper` says."""
+    a, b = observation["reach"][0]
+    return 0 if a > 0 else 2 if b > 0 else 1
+
+
+def test_a_task_wrapper_tells_its_agent_the_task_that_is_evaluated():
+    env = gymnasium.Wrapper(corridor("F a", max_steps=2))
+    figures = ltlc.evaluate(env, "F (b & F a)", as_told, episodes=2)
+    assert (figures["successes"], figures["mean_steps"]) == (2, 6)
+    figures = ltlc.evaluate(env, "G F a & G F b", as_told, max_steps=82, keep_going=True)
+    assert (figures["successes"], figures["mean_laps"]) == (20, 10)
+    assert play(env, "<<")[1] == (1, True, False)
+    limited = gymnasium.wrappers.TimeLimit(env, 3)
+    assert ltlc.evaluate(limited, "F (b & F a)", as_told)["causes"] == {"step limit": 20}
+    with pytest.raises(ValueError, match="chooses the route"):
+        ltlc.evaluate(env, "F b", as_told, lambda observation, goal: 1)
+
+
+class Cliff(Corridor):
+    """A corridor that terminates at either end."""
+
+    def step(self, action):
+        observation, reward, _, truncated, info = super().step(action)
+        return observation, reward, abs(self.cell) == 2, truncated, info
+
+
+@pytest.mark.parametrize(
+    ("kind", "spec", "action", "cause"),
+    [
+        (Cliff, "F G b", 2, None),
+        (Cliff, "F b", 0, "environment terminated"),
+        (Corridor, "F b & G !a", 2, None),
+        (Corridor, "F b & G !a", 0, "broke G !a"),
+        (Corridor, "F G b", 2, "step limit"),
+    ],
+)
+def test_a_failure_has_its_cause(kind, spec, action, cause):
+    figures = ltlc.evaluate(kind(), spec, lambda *_: action, labeller=ends, max_steps=9)
+    assert figures["causes"] == ({cause: 20} if cause else {})
+    env = ltlc.TaskWrapper(kind(), spec, ends, labels="ab", max_steps=9)
+    env.reset()
+    info = next(info for _ in range(9) if "outcome" in (info := env.step(action)[4]))
+    assert (info["is_success"], info.get("cause")) == (cause is None, cause)
+
+
+def test_driving_off_the_edge_is_a_failure_though_the_last_step_holds():
+    spec = ltlc.compile("G !(blue & green)", check=False)
+    figures = ltlc.evaluate("zones_wide", spec, lambda *_: [1, 0], episodes=1, hold=5000)
+    assert figures["causes"] == {"off the edge": 1}

@@ -8,7 +8,7 @@ use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::world::{Point, Region};
 pub use ltlc_supervisor::Episode;
-use ltlc_supervisor::{Limits, Referee, Subgoal, Supervisor};
+use ltlc_supervisor::{Limits, Subgoal, Supervisor, Termination};
 use rand::{Rng, SeedableRng};
 
 use crate::{EpisodeRng, Policy, World};
@@ -86,7 +86,7 @@ pub fn run(
     recorder.begin(number, &world.regions())?;
     // A fresh copy, so that not even the order of ties depends on the episodes run before.
     let mut supervisor = trial.supervisor.clone();
-    let mut referee = Referee::new(trial.limits);
+    let mut termination = Termination::new(trial.limits);
     let mut checked = None;
     loop {
         let (letter, observation) = (world.letter(), world.observation());
@@ -110,8 +110,8 @@ pub fn run(
             observation,
             action: None,
         };
-        if let Some(outcome) = referee.assess(&supervisor, world.is_over()) {
-            let episode = referee.episode(number, outcome, &supervisor);
+        if let Some(episode) = termination.assess(&supervisor, world.ending(), policy.as_mut())? {
+            let episode = Episode { number, ..episode };
             recorder.record(&moment)?;
             recorder.end(&episode)?;
             return Ok(episode);

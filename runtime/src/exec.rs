@@ -17,7 +17,7 @@ use ltlc_runtime::output::plot::{self, Subject};
 use ltlc_runtime::output::trace::Tracer;
 use ltlc_runtime::output::{report, table};
 use ltlc_runtime::robot::{self, Start};
-use ltlc_supervisor::{Limits, Outcome, Summary, Supervisor};
+use ltlc_supervisor::{Cause, Limits, Summary, Supervisor};
 
 const PUBLISHED_SIGMA: f64 = 0.85;
 
@@ -150,16 +150,17 @@ fn supervisors(plan: &Plan) -> Result<Vec<Supervisor>> {
 }
 
 fn explain_failures(episodes: &[Episode]) {
-    let Some(first) = episodes.iter().find(|episode| episode.outcome != Outcome::Success) else {
-        return;
+    let first = episodes.iter().find_map(|episode| Some((episode, episode.cause.as_ref()?)));
+    let Some((Episode { number, steps, .. }, cause)) = first else { return };
+    let why = match cause {
+        Cause::Broke(_) if *steps == 0 => "began where the spec forbids".to_owned(),
+        Cause::Broke(_) => abridge(&cause.to_string()).to_string(),
+        Cause::StepLimit => "reached the step limit".to_owned(),
+        Cause::NoProgress => "made no more progress".to_owned(),
+        Cause::Edge => "drove off the edge".to_owned(),
+        Cause::NoRoute => "had no route that the policy can take".to_owned(),
+        Cause::Terminated => "was ended by its environment".to_owned(),
     };
-    let why = match first {
-        Episode { stuck: true, .. } => "had no route that the policy can take",
-        Episode { outcome: Outcome::Timeout, .. } => "timed out",
-        Episode { steps: 0, .. } => "began where the spec forbids",
-        _ => "broke the spec",
-    };
-    let Episode { number, steps, .. } = first;
     tell(format_args!(
         "  episode {number} {why} (step {steps}); to see it, add `--first-episode {number} \
          --episodes 1 --report failure.html`"

@@ -16,7 +16,7 @@ use anyhow::Result;
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::plan::Costs;
 use ltlc_compiler::world::{Point, Region};
-use ltlc_supervisor::Subgoal;
+use ltlc_supervisor::{Ending, Subgoal};
 
 /// The source of an episode's randomness. Its stream is the same on every platform.
 pub type EpisodeRng = rand::rngs::Xoshiro256PlusPlus;
@@ -36,6 +36,10 @@ pub trait World: Send {
     /// Whether the world has ended the episode.
     fn is_over(&self) -> bool {
         false
+    }
+    /// How it has. Unless this says otherwise, the state in which it did lasts for ever.
+    fn ending(&self) -> Option<Ending> {
+        self.is_over().then_some(Ending::Terminated)
     }
     /// Where the robot is. This is for traces and pictures; no policy sees it.
     fn position(&self) -> Point;

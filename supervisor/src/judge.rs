@@ -53,7 +53,7 @@ pub struct Judge {
     negation: Frontier,
     /// The labels that make a difference.
     pub(crate) labels: Letter,
-    letter: Letter,
+    pub(crate) letter: Letter,
     /// The answer of [`Judge::holds`], for as long as letter and states stay the same.
     holds: Option<bool>,
     changes: u64,

@@ -25,10 +25,14 @@ pub mod log;
 mod memo;
 mod mission;
 pub mod monitor;
-mod referee;
+mod progress;
+mod score;
 mod steering;
 mod summary;
 mod tariff;
+mod termination;
+
+use std::sync::{Arc, OnceLock};
 
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::budget::OverBudget;
@@ -37,11 +41,13 @@ use ltlc_compiler::plan::{Costs, NoPlan, Plan, Solo, Task};
 
 pub use judge::{Judge, Verdict};
 pub use mission::{Mission, Reply};
-pub use referee::{Limits, Outcome, Referee};
+pub use score::{Cause, Ending, Limits, Outcome};
 pub use steering::{Mode, Subgoal};
 pub use summary::{Episode, Summary};
 pub use tariff::Tariff;
+pub use termination::Termination;
 
+use score::Score;
 use steering::Steering;
 
 /// The steps between two looks at whether the route is still within reach.
@@ -66,20 +72,22 @@ pub struct Supervisor {
     steering: Steering,
     /// The letters read so far.
     observed: u64,
-    hold: u64,
+    score: Score,
+    /// The plan of this task alone, and its audit before the first step, once one has been needed.
+    audit: Arc<(Plan, OnceLock<Result<monitor::Monitor, OverBudget>>)>,
 }
 
 impl Supervisor {
     /// A supervisor for one of the tasks of `plan`, before the first step.
     pub fn new(plan: &Plan, task: &Task) -> Result<Supervisor, Refusal> {
-        match Supervisor::planned(&plan.solo(task)) {
+        match Supervisor::planned(&plan.solo(task), plan.only(task)) {
             Ok(Ok(supervisor)) => Ok(supervisor),
             Ok(Err(reason)) => Err(Refusal::NoPlan(task.name.clone(), reason)),
             Err(reason) => Err(Refusal::TooLarge(task.name.clone(), reason)),
         }
     }
 
-    fn planned(solo: &Solo) -> Result<Result<Supervisor, NoPlan>, OverBudget> {
+    fn planned(solo: &Solo, plan: Plan) -> Result<Result<Supervisor, NoPlan>, OverBudget> {
         let (mut graph, formula) = (solo.subgoals(), solo.task.formula);
         if let Err(reason) = graph.outline(formula)? {
             return Ok(Err(reason));
@@ -89,7 +97,9 @@ impl Supervisor {
             return Ok(Err(NoPlan::Unsatisfiable));
         }
         let steering = Steering::new(graph, solo)?;
-        Ok(Ok(Supervisor { judge, steering, observed: 0, hold: 0 }))
+        let score = Score::new(plan.formulas.clone(), plan.tasks[0].formula);
+        let audit = Arc::new((plan, OnceLock::new()));
+        Ok(Ok(Supervisor { judge, steering, observed: 0, score, audit }))
     }
 
     /// Reads the labels of the next step, which must obey the rules and have their implied labels
@@ -107,8 +117,7 @@ impl Supervisor {
             }
             Verdict::Violated => self.steering.subgoal = Subgoal::default(),
         }
-        // The first letter comes before any action, and is nobody's doing.
-        self.hold = if self.observed > 0 && self.judge.holds() { self.hold + 1 } else { 0 };
+        self.score.observe(letter, verdict, self.judge.holds())?;
         self.observed += 1;
         Ok(verdict)
     }
@@ -157,14 +166,14 @@ impl Supervisor {
         self.steering.subgoals_left()
     }
 
-    /// The trips round the cycle that the route has settled on.
+    /// The laps that the run has made, whatever route it was told to take.
     pub fn laps(&self) -> u64 {
-        self.steering.laps.count
+        self.score.laps()
     }
 
     /// The steps in a row, up to this one, that would satisfy the spec if repeated for ever.
     pub fn hold(&self) -> u64 {
-        self.hold
+        self.score.hold
     }
 
     /// The actions taken so far: one less than the letters read.

@@ -1,14 +1,16 @@
 //! The figures of a spec's episodes.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use ltlc_compiler::diagnostic::abridge;
+use serde::Serialize;
 
-use crate::Outcome;
+use crate::score::{Cause, Outcome};
 
 /// How an episode went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Episode {
     /// Its number.
     pub number: u64,
@@ -20,8 +22,8 @@ pub struct Episode {
     pub laps: u64,
     /// Its longest unbroken hold.
     pub hold: u64,
-    /// Whether it ended with no route that the policy thought it could take.
-    pub stuck: bool,
+    /// Why it failed, if it did.
+    pub cause: Option<Cause>,
 }
 
 /// How a spec's episodes went.
@@ -37,6 +39,8 @@ pub struct Summary {
     pub violations: usize,
     /// How many ended otherwise.
     pub timeouts: usize,
+    /// How many failed for each cause.
+    pub causes: BTreeMap<String, usize>,
     /// The mean length of the successes, if there are any.
     pub mean_steps: Option<f64>,
     /// The mean number of laps, over all episodes.
@@ -56,12 +60,17 @@ impl Summary {
         let total = |figure: fn(&Episode) -> u64| episodes.iter().map(figure).sum::<u64>();
         let successes = ending(Outcome::Success).count();
         let success_steps: u64 = ending(Outcome::Success).map(|episode| episode.steps).sum();
+        let mut causes = BTreeMap::new();
+        for cause in episodes.iter().filter_map(|episode| episode.cause.as_ref()) {
+            *causes.entry(cause.to_string()).or_default() += 1;
+        }
         Summary {
             spec: spec.to_owned(),
             episodes: episodes.len(),
             successes,
             violations: ending(Outcome::Violation).count(),
             timeouts: ending(Outcome::Timeout).count(),
+            causes,
             mean_steps: (successes > 0).then(|| success_steps as f64 / successes as f64),
             mean_laps: total(|episode| episode.laps) as f64 / episodes.len() as f64,
             mean_hold: total(|episode| episode.hold) as f64 / episodes.len() as f64,
@@ -88,10 +97,9 @@ impl fmt::Display for Summary {
         } else if self.mean_hold >= 2.0 {
             write!(f, "; held for {:.0} steps", self.mean_hold)?;
         }
-        for (count, what) in [(self.violations, "broke the spec"), (self.timeouts, "timed out")] {
-            if count > 0 {
-                write!(f, "; {count} {what}")?;
-            }
+        if self.successes < self.episodes {
+            let each = self.causes.iter().map(|(cause, n)| format!("{n} {}", abridge(cause)));
+            write!(f, "; failures: {}", each.collect::<Vec<_>>().join(", "))?;
         }
         Ok(())
     }

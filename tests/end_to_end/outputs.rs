@@ -27,10 +27,10 @@ fn the_figures_the_table_and_the_traces_agree() {
     let figures = folder.figures("--spec one --episodes 3 --csv runs.csv --trace traces").remove(0);
     let traces = [0, 1, 2].map(|k| json_lines(&folder.read(&format!("traces/one-{k}.jsonl"))));
     let steps = traces.each_ref().map(|trace| trace.len() - 3);
-    let rows: String = (0..3).map(|k| format!("one,0,{k},success,{},0,1\n", steps[k])).collect();
+    let rows: String = (0..3).map(|k| format!("one,0,{k},success,{},0,1,\n", steps[k])).collect();
     assert_eq!(
         folder.read("runs.csv"),
-        format!("spec,seed,episode,outcome,steps,laps,hold\n{rows}")
+        format!("spec,seed,episode,outcome,steps,laps,hold,cause\n{rows}")
     );
     assert_eq!(figures["total_steps"], steps.iter().sum::<usize>());
 

@@ -48,11 +48,11 @@ impl Recorder for Sketcher<'_> {
         Ok(())
     }
 
-    fn end(&mut self, &episode: &Episode) -> Result<()> {
+    fn end(&mut self, episode: &Episode) -> Result<()> {
         let Sketcher { regions, points, changes, .. } =
             std::mem::replace(self, Sketcher::new(self.kept, self.most));
         let mut kept = self.kept.lock().expect("no thread panics with the lock");
-        kept.push(Path { episode, regions, points, changes });
+        kept.push(Path { episode: episode.clone(), regions, points, changes });
         kept.sort_by_key(|path| (path.episode.outcome == Outcome::Success, path.episode.number));
         kept.truncate(self.most);
         Ok(())

@@ -3,7 +3,7 @@
 
 use ltlc_compiler::plan::{Plan, Task};
 use ltlc_compiler::world::Point;
-use ltlc_supervisor::{Outcome, Summary};
+use ltlc_supervisor::{Cause, Outcome, Summary};
 use ltlc_worlds::Scene;
 use svg::Node;
 use svg::node::element::{Circle, Element, Group, Polyline};
@@ -47,8 +47,9 @@ pub fn draw(plan: &Plan, scene: &Scene, subjects: &[Subject]) -> String {
         match scene {
             Scene::Maze(_) => panels.push(panel(&subject.summary.to_string(), paths)),
             Scene::Zones(_) => panels.extend(paths.chunks(1).take(COLUMNS).map(|path| {
-                let Episode { number, outcome, steps, .. } = path[0].episode;
-                panel(&format!("episode {number}: {} at step {steps}", outcome.name()), path)
+                let Episode { number, outcome, steps, cause, .. } = &path[0].episode;
+                let how = cause.as_ref().map_or(outcome.name().to_owned(), Cause::to_string);
+                panel(&format!("episode {number}, step {steps}: {how}"), path)
             })),
         }
     }

@@ -9,7 +9,7 @@ use ltlc_compiler::emit::Format;
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::translate::{Options, Translation, translate};
 use ltlc_supervisor::monitor::{self, Monitor};
-use ltlc_supervisor::{Mode, Outcome, Subgoal, Summary};
+use ltlc_supervisor::{Cause, Mode, Outcome, Subgoal, Summary};
 use ltlc_worlds::Scene;
 use serde_json::{Value, json};
 use svg::Document;
@@ -61,6 +61,7 @@ fn spec(plan: &Plan, scene: &Scene, subject: &Subject) -> Result<Value> {
         episodes.push(json!({
             "number": path.episode.number,
             "outcome": path.episode.outcome,
+            "cause": path.episode.cause,
             "why": why(path, monitor.clone())?,
             "floor": floors.insert_full(floor.to_string()).0,
             "points": path.points.iter().flat_map(|&point| scale.point(point)).collect::<Value>(),
@@ -89,27 +90,23 @@ fn letters(path: &Path) -> impl Iterator<Item = &Letter> {
 
 /// For a failure, what went wrong.
 fn why(path: &Path, mut monitor: Monitor) -> Result<Option<String>> {
-    if path.episode.outcome == Outcome::Success {
-        return Ok(None);
-    }
+    let step = path.episode.steps;
+    let how = match &path.episode.cause {
+        None => return Ok(None),
+        Some(cause @ Cause::Broke(_)) => return Ok(Some(format!("Step {step} {cause}"))),
+        Some(Cause::NoRoute) => "there was no route that the policy can take",
+        Some(Cause::StepLimit) => "it reached the step limit",
+        Some(Cause::NoProgress) => "it had long made no progress",
+        Some(Cause::Edge) => "it drove off the edge",
+        Some(Cause::Terminated) => "the environment terminated",
+    };
     letters(path).try_for_each(|letter| monitor.observe(letter, None).map(drop))?;
-    let (report, step) = (monitor.report(), path.episode.steps);
-    let owed: Vec<_> = report
-        .pending
-        .iter()
-        .map(|debt| format!("{} (since step {})", debt.owed, debt.since))
-        .collect();
-    Ok(Some(match path.episode.outcome {
-        Outcome::Violation => {
-            format!("Step {step} broke {}", report.broken.join(" together with "))
-        }
-        _ if path.episode.stuck => {
-            format!("At step {step} there was no route that the policy can take")
-        }
-        _ if owed.is_empty() => {
-            format!("It ended at step {step}, short of a full hold or enough laps")
-        }
-        _ => format!("It ended at step {step}, still owing {}", owed.join(" and ")),
+    let pending = monitor.report().pending;
+    let owed: Vec<_> =
+        pending.iter().map(|it| format!("{} (since step {})", it.owed, it.since)).collect();
+    Ok(Some(match &owed[..] {
+        [] => format!("At step {step} {how}, with nothing owed"),
+        _ => format!("At step {step} {how}, still owing {}", owed.join(" and ")),
     }))
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use ltlc_compiler::world::{Region, Shape, World};
+use ltlc_supervisor::{Cause, Outcome};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -99,7 +100,13 @@ impl Recorder for Tracer<'_> {
     }
 
     fn end(&mut self, episode: &Episode) -> Result<()> {
-        self.line(json!({ "outcome": episode.outcome }))?;
+        #[derive(Serialize)]
+        struct End<'a> {
+            outcome: Outcome,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            cause: Option<&'a Cause>,
+        }
+        self.line(End { outcome: episode.outcome, cause: episode.cause.as_ref() })?;
         let name = format!("{}-{}.jsonl", file_stem(self.spec), episode.number);
         ltlc_handover::write_file(&self.folder.join(name), &self.text)
     }

@@ -5,6 +5,7 @@ use glam::DVec2;
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::formula::LabelId;
 use ltlc_compiler::world::{Point, Region, Shape};
+use ltlc_supervisor::Ending;
 use ltlc_worlds::{Border, Reading, Zones};
 use rand::seq::IteratorRandom;
 
@@ -89,6 +90,10 @@ impl World for ZoneWorld {
     fn is_over(&self) -> bool {
         let farthest = self.body.motion().position.abs().max_element();
         matches!(self.world.border, Border::Edge(at) if farthest >= at)
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        self.is_over().then_some(Ending::Edge)
     }
 
     fn position(&self) -> Point {

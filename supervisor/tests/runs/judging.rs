@@ -1,6 +1,6 @@
 //! Verdicts, laps, holds, and the end of an episode.
 
-use ltlc_supervisor::{Limits, Outcome, Referee, Verdict};
+use ltlc_supervisor::{Limits, Outcome, Termination, Verdict};
 
 use crate::Run;
 
@@ -12,12 +12,13 @@ fn run(formula: &str) -> Run {
 
 /// How the episode ends, and at which step, if `cycle` follows `prefix` for ever.
 fn episode(formula: &str, limits: Limits, prefix: &str, cycle: &str) -> (Outcome, u64) {
-    let (mut run, mut referee) = (run(formula), Referee::new(limits));
+    let (mut run, mut termination) = (run(formula), Termination::new(limits));
     let mut steps = prefix.split_whitespace().chain(cycle.split_whitespace().cycle());
     steps
         .find_map(|step| {
             run.feed(step);
-            Some((referee.assess(&run.supervisor, false)?, run.supervisor.steps()))
+            let episode = termination.assess(&run.supervisor, None, &mut run.costs).unwrap()?;
+            Some((episode.outcome, episode.steps))
         })
         .unwrap()
 }

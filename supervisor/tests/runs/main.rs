@@ -2,8 +2,10 @@
 
 mod inputs;
 mod judging;
+mod laps;
 mod obedience;
 mod routes;
+mod scores;
 
 use ltlc_compiler::alphabet::{Cube, Letter};
 use ltlc_compiler::plan::{Costs, Goal, Plan, UniformCosts};

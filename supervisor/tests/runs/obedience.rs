@@ -26,7 +26,7 @@ fn formula(size: u32, prefixes: &[&str], rng: &mut SmallRng) -> String {
     )
 }
 
-fn random_source(prefixes: &[&str], rng: &mut SmallRng) -> String {
+pub fn random_source(prefixes: &[&str], rng: &mut SmallRng) -> String {
     let rule = ["", "exclusive a, b;", "exclusive a, b, c;"].choose(rng).unwrap();
     let formula = formula(rng.random_range(3..16), prefixes, rng);
     format!("atom a; atom b; atom c; {rule} spec task = {formula};")
