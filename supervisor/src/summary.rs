@@ -92,10 +92,11 @@ impl fmt::Display for Summary {
         if let Some(steps) = self.mean_steps {
             write!(f, ", in {steps:.0} steps on average")?;
         }
-        if self.mean_laps > 0.0 {
-            write!(f, "; {:.1} laps", self.mean_laps)?;
-        } else if self.mean_hold >= 2.0 {
+        // To go to `a` and stay is one lap of `G F a`, and says less than the hold does.
+        if self.mean_hold >= 2.0 && self.mean_laps <= 1.0 {
             write!(f, "; held for {:.0} steps", self.mean_hold)?;
+        } else if self.mean_laps > 0.0 {
+            write!(f, "; {:.1} laps", self.mean_laps)?;
         }
         if self.successes < self.episodes {
             let each = self.causes.iter().map(|(cause, n)| format!("{n} {}", abridge(cause)));

@@ -1,4 +1,4 @@
-//! Counts the trips round a route's cycle.
+//! How far round its cycle a route is. The laps of a score are counted apart from this.
 
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::formula::FormulaId;
