@@ -156,7 +156,7 @@ fn summarise(plan: &Plan, task: &Task, options: &Options) -> (String, Summary) {
         Err(_) => "a large automaton, which is built as far as a run needs".to_owned(),
     };
     let solo = plan.solo(task);
-    let mut subgoals = solo.subgoals();
+    let mut subgoals = solo.graph();
     let route = match subgoals.outline_in(plan.world.as_ref(), solo.task.formula) {
         Ok(Ok(outline)) => {
             summary.subgoals = subgoals.to_json(&outline);

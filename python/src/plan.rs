@@ -135,7 +135,7 @@ impl Plan {
 
     fn route(&self) -> PyResult<String> {
         let solo = self.0.solo(self.task()?);
-        let mut subgoals = solo.subgoals();
+        let mut subgoals = solo.graph();
         let outline =
             subgoals.outline_in(self.0.world.as_ref(), solo.task.formula).map_err(invalid)?;
         Ok(subgoals.words(

@@ -3,7 +3,7 @@
 
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::budget::OverBudget;
-use ltlc_compiler::tableau::{StateId, Tableau};
+use ltlc_compiler::tableau::{StateId, Transitions};
 
 use crate::memo::{Memo, Shared};
 
@@ -14,7 +14,7 @@ pub(crate) struct Frontier {
 }
 
 impl Frontier {
-    pub fn new(tableau: &mut Tableau, start: StateId) -> Result<Frontier, OverBudget> {
+    pub fn new(tableau: &mut impl Transitions, start: StateId) -> Result<Frontier, OverBudget> {
         let mut memo = Memo::default();
         let current = memo.share(Vec::from_iter(tableau.is_live(start)?.then_some(start)));
         Ok(Frontier { memo, current })
@@ -26,14 +26,18 @@ impl Frontier {
     }
 
     /// Reads a letter, and says whether the states have changed.
-    pub fn advance(&mut self, tableau: &mut Tableau, letter: &Letter) -> Result<bool, OverBudget> {
+    pub fn advance(
+        &mut self,
+        tableau: &mut impl Transitions,
+        letter: &Letter,
+    ) -> Result<bool, OverBudget> {
         self.memo.advance(&mut self.current, letter, |states| after(tableau, states, letter))
     }
 }
 
 /// The live states that `letter` leads to from `states`, less those that ask more than another.
 pub(crate) fn after(
-    tableau: &mut Tableau,
+    tableau: &mut impl Transitions,
     states: &[StateId],
     letter: &Letter,
 ) -> Result<Vec<StateId>, OverBudget> {

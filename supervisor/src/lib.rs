@@ -88,7 +88,7 @@ impl Supervisor {
     }
 
     fn planned(solo: &Solo, plan: Plan) -> Result<Result<Supervisor, NoPlan>, OverBudget> {
-        let (mut graph, formula) = (solo.subgoals(), solo.task.formula);
+        let (mut graph, formula) = (solo.graph(), solo.task.formula);
         if let Err(reason) = graph.outline(formula)? {
             return Ok(Err(reason));
         }

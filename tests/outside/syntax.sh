@@ -20,7 +20,7 @@ pairs() {
     done
 }
 
-# differing SYNTAX FILE REFEREE...: the formulas that ltlc reads otherwise than the referee does.
+# differing SYNTAX FILE TOOL...: the formulas that ltlc reads otherwise than the tool does.
 differing() {
     local syntax=$1 file=$2 formula status
     shift 2

@@ -9,7 +9,7 @@ use ltlc_logic::alphabet::{Alphabet, Cube, Lasso, Rules};
 use ltlc_logic::budget::{Budget, OverBudget};
 use ltlc_logic::formula::{FormulaId, Formulas, LabelId};
 use ltlc_plan::world::World;
-use ltlc_plan::{NoPlan, Outline, Subgoals};
+use ltlc_plan::{NoPlan, Outline, SubgoalGraph};
 
 use crate::resolve::{PartId, Program, Term};
 
@@ -150,8 +150,8 @@ impl Solver {
         &self,
         world: Option<&World>,
         formula: FormulaId,
-    ) -> Result<Result<(Subgoals, Outline), NoPlan>, OverBudget> {
-        let mut subgoals = Subgoals::new(self.tableau.clone(), &self.inputs, &self.assumptions)
+    ) -> Result<Result<(SubgoalGraph, Outline), NoPlan>, OverBudget> {
+        let mut subgoals = SubgoalGraph::new(self.tableau.clone(), &self.inputs, &self.assumptions)
             .standing_still(self.can_stand_still);
         Ok(subgoals.outline_in(world, formula)?.map(|outline| (subgoals, outline)))
     }

@@ -6,8 +6,9 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::search::{Owed, Place, Search};
-use crate::{MoveId, Route, Settling};
+use crate::cost::Cost;
+use crate::search::{Pending, Place, Search};
+use crate::{MoveId, Route, Stutter};
 
 /// With more goals than this to put in order at once, the exact search is not tried.
 const MAX_GOALS: usize = 9;
@@ -19,7 +20,7 @@ impl Search<'_> {
     /// The best route from any of `entries`, or [`OverBudget::Work`] if the graph is too large.
     pub fn exact_route(
         &mut self,
-        entries: &[(NodeIndex, Settling)],
+        entries: &[(NodeIndex, Stutter)],
     ) -> Result<Option<Route>, OverBudget> {
         let moves = self.explore(entries.iter().map(|&(node, _)| node))?;
         let starts: Vec<_> =
@@ -28,7 +29,7 @@ impl Search<'_> {
             let found = search.cheapest(&starts, |_, (), _| Some(()), |s, (), id| is_on(s, id))?;
             Ok(found.map(|(start, mut prefix)| {
                 let cycle = prefix.split_off(prefix.len() - 1);
-                Route { settling: entries[start].1.clone(), prefix, cycle }
+                Route { stutter: entries[start].1.clone(), prefix, cycle }
             }))
         };
         if moves.iter().any(|&id| self.graph.is_rest(id))
@@ -62,7 +63,7 @@ impl Search<'_> {
                 moves.push(id);
                 goals.insert(self.graph.get(id).goal_id);
                 nodes.insert(self.graph.ends(id).1);
-                if self.graph.get(id).postponed.len() > MAX_GOALS {
+                if self.graph.get(id).pending.len() > MAX_GOALS {
                     return Err(OverBudget::Work);
                 }
             }
@@ -98,26 +99,30 @@ impl Search<'_> {
         components
     }
 
-    /// The cheapest cycle within `component` that sees to every eventuality.
+    /// The cheapest cycle within `component` that fulfils every eventuality.
     fn cheapest_cycle(&mut self, component: &[MoveId]) -> Result<Option<Vec<MoveId>>, OverBudget> {
-        // Every such cycle has a move that sees to the eventuality that the fewest moves do.
-        let postponed = |id: MoveId| &self.graph.get(id).postponed;
+        // Every such cycle has a move that fulfils the eventuality that the fewest moves do.
+        let pending = |id: MoveId| &self.graph.get(id).pending;
         let eventualities: IndexSet<_> =
-            component.iter().flat_map(|&id| postponed(id).iter()).collect();
-        let seeing_to = |eventuality| {
+            component.iter().flat_map(|&id| pending(id).iter()).collect();
+        let fulfilling = |eventuality| {
             let moves = component.iter().copied();
-            moves.filter(|&id| !postponed(id).contains(eventuality)).collect::<Vec<_>>()
+            moves.filter(|&id| !pending(id).contains(eventuality)).collect::<Vec<_>>()
         };
-        let anchors = eventualities.into_iter().map(seeing_to).min_by_key(Vec::len);
+        let anchors = eventualities.into_iter().map(fulfilling).min_by_key(Vec::len);
 
         let within: FxHashSet<_> = component.iter().copied().collect();
-        let mut best: Option<(Option<u64>, Vec<MoveId>)> = None;
+        let mut best: Option<(Option<Cost>, Vec<MoveId>)> = None;
         for anchor in anchors.unwrap_or_else(|| component.to_vec()) {
             let start = Place { node: self.graph.ends(anchor).1, after: Some(anchor) };
-            let found = self.cheapest::<Owed>(
-                &[(start, Some(self.owed_after(&None, anchor)))],
-                |search, owed, id| within.contains(&id).then(|| Some(search.owed_after(owed, id))),
-                |_, owed, id| id == anchor && owed.as_ref().is_some_and(|owed| owed.is_empty()),
+            let found = self.cheapest::<Pending>(
+                &[(start, Some(self.pending_after(&None, anchor)))],
+                |search, pending, id| {
+                    within.contains(&id).then(|| Some(search.pending_after(pending, id)))
+                },
+                |_, pending, id| {
+                    id == anchor && pending.as_ref().is_some_and(|pending| pending.is_empty())
+                },
             )?;
             if let Some((_, cycle)) = found {
                 let cost = self.total(Some(anchor), &cycle);

@@ -1,4 +1,5 @@
-//! The plan file: all that it takes to judge and steer a run, without the source.
+//! The plan file: all that it takes to monitor a run and to choose its subgoals, without the
+//! source.
 //!
 //! Only the formulas and the label rules are read back; automata are built from them on demand.
 //! The automaton and the graph of subgoals are written for other programs, where they are small.
@@ -13,7 +14,7 @@ use serde_json::{Value, json};
 use crate::search::Search;
 use crate::task::MAX_TEXT;
 use crate::world::Catalogue;
-use crate::{Clause, Outline, Plan, Subgoals, Task, UniformCosts};
+use crate::{Clause, Outline, Plan, SubgoalGraph, Task, UniformCosts};
 
 const FORMAT: &str = "ltlc-plan";
 const VERSION: u64 = 1;
@@ -177,7 +178,7 @@ impl Plan {
     }
 }
 
-impl Subgoals {
+impl SubgoalGraph {
     /// The subgoals that can follow the first letter of `outline`, as the plan file has them,
     /// unless there are too many.
     pub fn to_json(&mut self, outline: &Outline) -> Option<Value> {
@@ -195,7 +196,7 @@ impl Subgoals {
                 "to": nodes.insert_full(to).0,
                 "reach": step.goal.reach.to_json(formulas),
                 "avoid": Cube::list_to_json(&step.goal.avoid, formulas),
-                "postpones": step.postponed.iter().map(text).collect::<Value>(),
+                "postpones": step.pending.iter().map(text).collect::<Value>(),
             })
         };
         let edges: Value = moves.iter().map(edge).collect();

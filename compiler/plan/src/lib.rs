@@ -3,6 +3,7 @@
 //! A route is a few subgoals and then a cycle of them. It is the one that is cheapest per lap, and
 //! among those the cheapest to get onto; a cycle of one subgoal is held, and costs nothing.
 
+mod cost;
 mod exact;
 mod file;
 mod graph;
@@ -16,8 +17,9 @@ mod wide;
 mod words;
 pub mod world;
 
+pub use cost::Price;
 pub use file::{PlanError, Summary};
-pub use graph::{Move, MoveId, Settling, Subgoals};
+pub use graph::{Move, MoveId, Stutter, SubgoalGraph};
 use ltlc_logic::alphabet::{Cube, Letter};
 pub use outline::{NoPlan, Outline};
 pub use task::{Clause, Plan, Solo, Task};
@@ -81,8 +83,8 @@ impl Costs for Distances<'_> {
 /// A way to satisfy a spec from some point of a run.
 #[derive(Clone, Debug)]
 pub struct Route {
-    /// What must pass before the first move.
-    pub settling: Settling,
+    /// The repeats of the last letter that must pass before the first move.
+    pub stutter: Stutter,
     /// The moves that are made once.
     pub prefix: Vec<MoveId>,
     /// The moves that are then made over and over; at least one.
@@ -117,25 +119,5 @@ impl Route {
     /// The prefix, and lap after lap.
     pub fn for_ever(&self) -> impl Iterator<Item = MoveId> {
         self.prefix.iter().chain(self.cycle.iter().cycle()).copied()
-    }
-}
-
-/// What a route costs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Price {
-    lap: u64,
-    /// Up to and including the first move of the cycle.
-    way_on: u64,
-}
-
-impl Price {
-    /// Whether a route at this price is to be preferred.
-    pub fn beats(self, other: Price) -> bool {
-        self.has_cheaper_laps(other) || !other.has_cheaper_laps(self) && self.way_on < other.way_on
-    }
-
-    /// Learned costs are not exact, so laps within a few percent of each other count as equal.
-    pub fn has_cheaper_laps(self, other: Price) -> bool {
-        self.lap < other.lap - other.lap / 32
     }
 }

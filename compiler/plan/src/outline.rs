@@ -7,7 +7,7 @@ use ltlc_logic::formula::FormulaId;
 
 use crate::graph::Breadth;
 use crate::world::World;
-use crate::{Costs, Distances, Route, Subgoals, UniformCosts};
+use crate::{Costs, Distances, Route, SubgoalGraph, UniformCosts};
 
 /// A route for a spec when nothing is known of the world. With a policy's costs, the choices and
 /// the order can differ.
@@ -44,7 +44,7 @@ pub enum NoPlan {
     Timing,
 }
 
-impl Subgoals {
+impl SubgoalGraph {
     /// The state from which `spec` is planned: that of the same formula with its deadlines lifted.
     pub fn start(&mut self, spec: FormulaId) -> Result<StateId, OverBudget> {
         let mut planned = self.tableau.formulas_mut().without_deadlines(spec).unwrap_or(spec);
@@ -91,7 +91,7 @@ impl Subgoals {
         if !self.tableau.is_live(start)? {
             return Ok(Err(NoPlan::Unsatisfiable));
         }
-        self.cliff = None;
+        self.dead_end = None;
         for breadth in Breadth::ALL {
             self.begin(self.trusted);
             for first in self.letters(start, breadth)? {
@@ -100,13 +100,13 @@ impl Subgoals {
                     return Ok(Ok(Outline { first, route }));
                 }
                 self.afford(self.graph.edge_count())?;
-                if self.cliff.is_none() {
-                    // No move reads the first letter, so none has met a cliff right after it.
-                    self.landings(start, &first)?;
+                if self.dead_end.is_none() {
+                    // No move reads the first letter, so none has met a dead end right after it.
+                    self.stutter_closure(start, &first)?;
                 }
             }
         }
-        Ok(Err(match self.cliff {
+        Ok(Err(match self.dead_end {
             Some((first, then)) if first != then => {
                 NoPlan::TooSudden { first: self.guard_words(first)?, then: self.guard_words(then)? }
             }

@@ -2,12 +2,12 @@
 
 use ltlc_draw::{Edge, Graph, Node, Outline, Panel};
 
-use crate::{Route, Subgoals};
+use crate::{Route, SubgoalGraph};
 
 /// A route with more moves than this is told in words.
 const MOST_MOVES: usize = 100;
 
-impl Subgoals {
+impl SubgoalGraph {
     /// A route as a panel of a picture.
     pub fn panel(&mut self, route: &Route) -> Panel {
         let is_held = matches!(route.cycle[..], [only] if self.is_rest(only));

@@ -6,11 +6,11 @@
 use ltlc_logic::formula::{FormulaId, Formulas, LabelId, Node};
 use rustc_hash::FxHashSet;
 
-use crate::Subgoals;
+use crate::SubgoalGraph;
 
-impl Subgoals {
+impl SubgoalGraph {
     /// The same graph, for a robot that can or cannot stand still.
-    pub fn standing_still(mut self, can_stand_still: bool) -> Subgoals {
+    pub fn standing_still(mut self, can_stand_still: bool) -> SubgoalGraph {
         self.can_stand_still = can_stand_still;
         self
     }

@@ -12,24 +12,17 @@ use ltlc_logic::formula::FormulaId;
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashMap;
 
+use crate::cost::{Cost, Rank};
 use crate::graph::Breadth;
-use crate::{Costs, MoveId, Price, Route, Settling, Subgoals};
+use crate::{Costs, MoveId, Price, Route, Stutter, SubgoalGraph};
 
-/// Costs are added up in millionths, so that equal routes tie exactly.
-const UNIT: f64 = 1e6;
-const DEAREST: f64 = 1e7;
-/// What a leap, a goal out of reach, and waiting for the inputs add to the cost of a move. Each is
-/// more than any way round it.
-const LEAP: u64 = 1 << 44;
-const OUT_OF_REACH: u64 = 1 << 45;
-const WAITING: u64 = 1 << 48;
 /// The moves that may be made in a search for something that often is not there.
 const SHORT_SEARCH: usize = 5000;
 /// Examining a move costs a small share of what making it does.
 const EXAMINED_PER_MADE: usize = 16;
 
-/// The eventualities that no move has seen to since the lap began; all of them, if none was made.
-pub(crate) type Owed = Option<Arc<[FormulaId]>>;
+/// The eventualities that no move has fulfilled since the lap began; all of them, if none was made.
+pub(crate) type Pending = Option<Arc<[FormulaId]>>;
 
 /// Where a search is: at a node, after a move, or where the robot is now.
 #[derive(Clone, Copy, Debug)]
@@ -39,11 +32,11 @@ pub(crate) struct Place {
 }
 
 pub(crate) struct Search<'a> {
-    pub graph: &'a mut Subgoals,
+    pub graph: &'a mut SubgoalGraph,
     pub breadth: Breadth,
     costs: &'a mut dyn Costs,
     letter: &'a Letter,
-    known: FxHashMap<(Option<usize>, usize), Option<u64>>,
+    known: FxHashMap<(Option<usize>, usize), Option<Cost>>,
     /// Whether a goal that is out of reach is only very dear.
     is_hopeful: bool,
     /// The move after which the search begins, if not where the robot is.
@@ -56,7 +49,7 @@ pub(crate) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(graph: &'a mut Subgoals, letter: &'a Letter, costs: &'a mut dyn Costs) -> Self {
+    pub fn new(graph: &'a mut SubgoalGraph, letter: &'a Letter, costs: &'a mut dyn Costs) -> Self {
         Search {
             made_before: graph.graph.edge_count(),
             graph,
@@ -83,7 +76,7 @@ impl<'a> Search<'a> {
 
     /// The cost of the move `id`, made after the move `after` or from here. It is never 0, so that
     /// of two routes that cost the same, the one with fewer moves and fewer steps to stay wins.
-    pub fn cost(&mut self, after: Option<MoveId>, id: MoveId) -> Option<u64> {
+    pub fn cost(&mut self, after: Option<MoveId>, id: MoveId) -> Option<Cost> {
         let after = after.or(self.origin).map(|after| self.graph.get(after));
         let next = self.graph.get(id);
         let is_there =
@@ -91,37 +84,34 @@ impl<'a> Search<'a> {
         let key = (after.map(|after| after.reach_id), next.goal_id);
         let travel = *self.known.entry(key).or_insert_with(|| {
             if after.is_none() && is_there() {
-                return Some(1);
+                return Some(Cost::TIE_BREAK);
             }
             let cost = self.costs.cost(after.map(|after| &after.goal.reach), &next.goal)?;
-            cost.is_finite().then(|| 1 + (cost.clamp(0.0, DEAREST) * UNIT) as u64)
+            cost.is_finite().then(|| Cost::TIE_BREAK + Cost::of_travel(cost))
         });
-        let mut obstacles = WAITING * u64::from(next.needs_inputs);
-        if travel.is_none() {
-            obstacles += self.is_hopeful.then_some(OUT_OF_REACH)?;
+        if travel.is_none() && !self.is_hopeful {
+            return None;
         }
-        let leap = LEAP * u64::from(next.is_leap && !is_there());
-        // What can be done before an obstacle is done first.
-        Some(
-            travel.unwrap_or(0)
-                + next.settling.steps as u64
-                + leap
-                + obstacles * (1 + u64::from(after.is_none())),
-        )
+        let obstacles =
+            Rank::WAITING.if_so(next.needs_inputs) + Rank::OUT_OF_REACH.if_so(travel.is_none());
+        // An obstacle counts twice on the first move. So under `F a & F (order & b)`, the robot
+        // goes to `a` before it waits for the order.
+        let rank = obstacles
+            + obstacles.if_so(after.is_none())
+            + Rank::OFF_THE_FLOOR.if_so(next.shuns_floor && !is_there());
+        Some(travel.unwrap_or(Cost::ZERO) + Cost::of_stay(next.stutter.steps) + rank.into())
     }
 
     /// The cost of `moves` in order.
-    pub fn total(&mut self, mut after: Option<MoveId>, moves: &[MoveId]) -> Option<u64> {
-        moves
-            .iter()
-            .try_fold(0_u64, |sum, &id| Some(sum.saturating_add(self.cost(after.replace(id), id)?)))
+    pub fn total(&mut self, mut after: Option<MoveId>, moves: &[MoveId]) -> Option<Cost> {
+        moves.iter().try_fold(Cost::ZERO, |sum, &id| Some(sum + self.cost(after.replace(id), id)?))
     }
 
     pub fn price(&mut self, Route { prefix, cycle, .. }: &Route) -> Option<Price> {
         let is_free = cycle.len() == 1 && !self.graph.get(cycle[0]).needs_inputs;
-        let lap = if is_free { 0 } else { self.total(cycle.last().copied(), cycle)? };
+        let lap = if is_free { Cost::ZERO } else { self.total(cycle.last().copied(), cycle)? };
         let onto = self.cost(prefix.last().copied(), cycle[0])?;
-        Some(Price { lap, way_on: self.total(None, prefix)?.saturating_add(onto) })
+        Some(Price { lap, way_on: self.total(None, prefix)? + onto })
     }
 
     /// The best of `routes`; the earliest among equals.
@@ -130,14 +120,14 @@ impl<'a> Search<'a> {
         Some(priced.reduce(|best, other| if other.0.beats(best.0) { other } else { best })?.1)
     }
 
-    /// What is still owed after the move `id`.
-    pub fn owed_after(&self, owed: &Owed, id: MoveId) -> Arc<[FormulaId]> {
+    /// What is still pending after the move `id`.
+    pub fn pending_after(&self, pending: &Pending, id: MoveId) -> Arc<[FormulaId]> {
         let made = self.graph.get(id);
-        let still = |eventuality: &FormulaId| !made.pays(eventuality);
-        match owed {
-            Some(owed) if owed.iter().all(still) => owed.clone(),
-            Some(owed) => owed.iter().copied().filter(still).collect(),
-            None => made.postponed.clone(),
+        let still = |eventuality: &FormulaId| !made.fulfils(eventuality);
+        match pending {
+            Some(pending) if pending.iter().all(still) => pending.clone(),
+            Some(pending) => pending.iter().copied().filter(still).collect(),
+            None => made.pending.clone(),
         }
     }
 
@@ -157,7 +147,7 @@ impl<'a> Search<'a> {
             .map(|(i, (place, carried))| (*place, carried.clone(), i))
             .collect();
         let mut queue: BinaryHeap<_> =
-            (0..starts.len()).map(|index| Reverse((0, index, false))).collect();
+            (0..starts.len()).map(|index| Reverse((Cost::ZERO, index, false))).collect();
         let mut cheapest = FxHashMap::default();
         while let Some(Reverse((cost, mut index, ends))) = queue.pop() {
             if ends {
@@ -176,12 +166,12 @@ impl<'a> Search<'a> {
             }
             for &id in self.moves(node)?.iter() {
                 let Some(next) = advance(self, &carried, id) else { continue };
-                let Some(total) = self.cost(after, id).map(|step| step.saturating_add(cost)) else {
+                let Some(total) = self.cost(after, id).map(|step| step + cost) else {
                     continue;
                 };
                 let (node, ends) = (self.graph.ends(id).1, is_end(self, &next, id));
                 let key = (node, self.graph.get(id).reach_id, next.clone(), ends);
-                let least = cheapest.entry(key).or_insert(u64::MAX);
+                let least = cheapest.entry(key).or_insert(Cost::MAX);
                 if total < *least {
                     *least = total;
                     queue.push(Reverse((total, paths.len(), ends)));
@@ -192,10 +182,7 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    fn any_route(
-        &mut self,
-        entries: &[(NodeIndex, Settling)],
-    ) -> Result<Option<Route>, OverBudget> {
+    fn any_route(&mut self, entries: &[(NodeIndex, Stutter)]) -> Result<Option<Route>, OverBudget> {
         match self.exact_route(entries) {
             Err(OverBudget::Work) => {
                 self.examined = 0;
@@ -209,7 +196,7 @@ impl<'a> Search<'a> {
     ///
     /// To show that no route avoids a goal can take every state of a wide task. So the search is
     /// first made with such goals merely dear, and only briefly without them.
-    fn route(&mut self, entries: &[(NodeIndex, Settling)]) -> Result<Option<Route>, OverBudget> {
+    fn route(&mut self, entries: &[(NodeIndex, Stutter)]) -> Result<Option<Route>, OverBudget> {
         self.is_hopeful = true;
         let hoped = self.any_route(entries);
         self.is_hopeful = false;
@@ -232,35 +219,38 @@ impl<'a> Search<'a> {
         self.graph.unless_too_large(found)
     }
 
-    fn route_paying(
+    fn route_fulfilling(
         &mut self,
-        entries: &[(NodeIndex, Settling)],
-        debts: &[FormulaId],
+        entries: &[(NodeIndex, Stutter)],
+        eventualities: &[FormulaId],
     ) -> Result<Option<Route>, OverBudget> {
         let starts: Vec<_> =
             entries.iter().map(|&(node, _)| (Place { node, after: None }, ())).collect();
-        let pays = |search: &Self, (): &(), id| search.graph.get(id).pays_any(debts);
+        let fulfils = |search: &Self, (): &(), id| search.graph.get(id).fulfils_any(eventualities);
         let is_ready = |search: &Self, id| !search.graph.get(id).needs_inputs;
         // A way round that passes the robot's own place could look cheaper than going straight.
         let straight = |search: &Self, (): &(), id| {
-            (is_ready(search, id) && pays(search, &(), id)).then_some(())
+            (is_ready(search, id) && fulfils(search, &(), id)).then_some(())
         };
-        let found = self.briefly(|search| match search.cheapest(&starts, straight, pays)? {
-            None => {
-                search.cheapest(&starts, |search, (), id| is_ready(search, id).then_some(()), pays)
-            }
-            found => Ok(found),
-        })?;
+        let found =
+            self.briefly(|search| match search.cheapest(&starts, straight, fulfils)? {
+                None => search.cheapest(
+                    &starts,
+                    |search, (), id| is_ready(search, id).then_some(()),
+                    fulfils,
+                ),
+                found => Ok(found),
+            })?;
         let Some((start, mut prefix)) = found else { return Ok(None) };
-        let payment = *self.origin.insert(prefix[prefix.len() - 1]);
-        let paid = [(self.graph.ends(payment).1, entries[start].1.clone())];
+        let fulfilling = *self.origin.insert(prefix[prefix.len() - 1]);
+        let onward_from = [(self.graph.ends(fulfilling).1, entries[start].1.clone())];
         let onward = Breadth::ALL.into_iter().find_map(|breadth| {
             self.breadth = breadth;
-            self.route(&paid).transpose()
+            self.route(&onward_from).transpose()
         });
         Ok(onward.transpose()?.map(|mut route| {
             if route.prefix.is_empty()
-                && let Some(position) = route.cycle.iter().position(|&id| id == payment)
+                && let Some(position) = route.cycle.iter().position(|&id| id == fulfilling)
             {
                 route.cycle.rotate_left(position);
                 prefix.pop();
@@ -271,7 +261,7 @@ impl<'a> Search<'a> {
     }
 }
 
-impl Subgoals {
+impl SubgoalGraph {
     /// The best route for a run that has just read `letter`, and can be in any of `states`. A part
     /// of it is out of reach only if that is so of every route. There is none, too, if finding one
     /// would pass the budget.
@@ -286,19 +276,19 @@ impl Subgoals {
         self.unless_too_large(found)
     }
 
-    /// The same, among the routes that first meet one of `debts` without waiting.
-    pub fn route_paying(
+    /// The same, among the routes that first fulfil one of `eventualities` without waiting.
+    pub fn route_fulfilling(
         &mut self,
         states: &[StateId],
         letter: &Letter,
-        debts: &[FormulaId],
+        eventualities: &[FormulaId],
         costs: &mut dyn Costs,
     ) -> Result<Option<Route>, OverBudget> {
         let scope = self.scope_of(letter);
         self.begin(scope);
         let found = self.entries(states, letter, Breadth::Plain).and_then(|mut entries| {
-            entries.sort_by_key(|(_, settling)| settling.steps);
-            Search::new(self, letter, costs).route_paying(&entries, debts)
+            entries.sort_by_key(|(_, stutter)| stutter.steps);
+            Search::new(self, letter, costs).route_fulfilling(&entries, eventualities)
         });
         self.unless_too_large(found)
     }

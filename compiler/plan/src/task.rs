@@ -6,7 +6,7 @@ use ltlc_logic::budget::Budget;
 use ltlc_logic::comparison::Comparison;
 use ltlc_logic::formula::{FormulaId, Formulas, LabelId};
 
-use crate::Subgoals;
+use crate::SubgoalGraph;
 use crate::graph::invariants;
 use crate::world::World;
 
@@ -148,9 +148,9 @@ impl Solo<'_> {
     }
 
     /// The task's graph of subgoals.
-    pub fn subgoals(&self) -> Subgoals {
+    pub fn graph(&self) -> SubgoalGraph {
         let inputs = self.plan.inputs.iter().copied().filter(|&input| self.labels.contains(input));
-        Subgoals::new(self.tableau(), &Vec::from_iter(inputs), &self.assumptions)
+        SubgoalGraph::new(self.tableau(), &Vec::from_iter(inputs), &self.assumptions)
             .standing_still(self.plan.world.as_ref().is_none_or(World::can_stand_still))
     }
 }

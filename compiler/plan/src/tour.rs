@@ -1,9 +1,9 @@
 //! Puts stops in a cheaper order by local search: drop a stop, move a few (Or 1976), or reverse a
 //! stretch (Croes 1958), with kicks to leave local optima (Martin, Otto and Felten 1991).
 
-/// Stands in for the cost of a leg that cannot be made; many of them still add up.
-const IMPASSABLE: i64 = 1 << 52;
-/// The most orders that the judge is asked about.
+use crate::cost::Cost;
+
+/// The most orders that the caller is asked about.
 const MAX_QUESTIONS: usize = 600;
 /// The work that kicks may take, in candidate changes.
 const KICK_WORK: usize = 400_000;
@@ -11,29 +11,29 @@ const KICK_WORK: usize = 400_000;
 /// Stops `0..n`, visited in some order from a starting point.
 pub(crate) struct Tour {
     /// The cost from each stop, and in the last row from the start, to each stop.
-    costs: Vec<Vec<i64>>,
+    costs: Vec<Vec<Cost>>,
     /// Whether the last stop must stay last.
     ends_fixed: bool,
 }
 
-type Judge<'a> = dyn FnMut(&[usize]) -> bool + 'a;
+type Accepts<'a> = dyn FnMut(&[usize]) -> bool + 'a;
 
 impl Tour {
-    pub fn new(costs: Vec<Vec<Option<u64>>>, ends_fixed: bool) -> Tour {
-        let finite = |cost: Option<u64>| cost.map_or(IMPASSABLE, |cost| cost as i64);
+    pub fn new(costs: Vec<Vec<Option<Cost>>>, ends_fixed: bool) -> Tour {
+        let finite = |cost: Option<Cost>| cost.unwrap_or(Cost::IMPASSABLE);
         Tour {
             costs: costs.into_iter().map(|row| row.into_iter().map(finite).collect()).collect(),
             ends_fixed,
         }
     }
 
-    /// Offers `judge` cheaper and cheaper orders, and goes on from those that it takes.
-    pub fn shorten(&self, judge: &mut Judge) {
+    /// Tries cheaper and cheaper orders, and goes on from those that the caller `accepts`.
+    pub fn shorten(&self, accepts: &mut Accepts) {
         let mut order: Vec<usize> = (0..self.costs.len() - 1).collect();
         for stop in (0..self.movable(&order)).rev() {
             let mut without = order.clone();
             without.remove(stop);
-            if judge(&without) {
+            if accepts(&without) {
                 order = without;
             }
         }
@@ -54,9 +54,9 @@ impl Tour {
                 best = kicked;
             }
         }
-        if best != order && !judge(&best) {
+        if best != order && !accepts(&best) {
             let mut questions = 0..MAX_QUESTIONS;
-            self.descend(&mut order, &mut |order| questions.next().is_some() && judge(order));
+            self.descend(&mut order, &mut |order| questions.next().is_some() && accepts(order));
         }
     }
 
@@ -66,21 +66,21 @@ impl Tour {
 
     /// The cost from the stop at position `from` to that at `to`, counting the start as position 0.
     /// Past the last stop, it is nothing.
-    fn leg(&self, order: &[usize], from: usize, to: usize) -> i64 {
+    fn leg(&self, order: &[usize], from: usize, to: usize) -> Cost {
         let row = from.checked_sub(1).map_or(self.costs.len() - 1, |index| order[index]);
-        order.get(to - 1).map_or(0, |&stop| self.costs[row][stop])
+        order.get(to - 1).map_or(Cost::ZERO, |&stop| self.costs[row][stop])
     }
 
-    fn cost(&self, order: &[usize]) -> i64 {
+    fn cost(&self, order: &[usize]) -> Cost {
         (0..order.len()).map(|at| self.leg(order, at, at + 1)).sum()
     }
 
-    /// Makes every change that saves something and that `judge` allows, until none is left.
-    fn descend(&self, order: &mut Vec<usize>, judge: &mut Judge) {
+    /// Makes every change that saves something and that the caller `accepts`, until none is left.
+    fn descend(&self, order: &mut Vec<usize>, accepts: &mut Accepts) {
         let last = self.movable(order);
         let (mut first, mut unchanged) = (1, 0);
         while unchanged < last {
-            match self.change_at(order, first, judge) {
+            match self.change_at(order, first, accepts) {
                 Some(changed) => (*order, unchanged) = (changed, 0),
                 None => (first, unchanged) = (first % last + 1, unchanged + 1),
             }
@@ -88,14 +88,19 @@ impl Tour {
     }
 
     /// A cheaper order that rearranges the stops from position `first` to some later one.
-    fn change_at(&self, order: &[usize], first: usize, judge: &mut Judge) -> Option<Vec<usize>> {
+    fn change_at(
+        &self,
+        order: &[usize],
+        first: usize,
+        accepts: &mut Accepts,
+    ) -> Option<Vec<usize>> {
         let leg = |from, to| self.leg(order, from, to);
         let mut offer = |last: usize, change: &dyn Fn(&mut [usize])| {
             let mut changed = order.to_vec();
             change(&mut changed[first - 1..last]);
-            judge(&changed).then_some(changed)
+            accepts(&changed).then_some(changed)
         };
-        let mut turning_round = 0;
+        let mut turning_round = Cost::ZERO;
         for last in first + 1..=self.movable(order) {
             let ends = leg(first - 1, first) + leg(last, last + 1);
             turning_round += leg(last, last - 1) - leg(last - 1, last);

@@ -1,6 +1,6 @@
 //! A good route through a graph that is too large to explore, such as that of "visit 30 places".
 //!
-//! Going always to the nearest goal that is owed gives some route. Its goals are then put in a
+//! Going always to the nearest pending goal gives some route. Its goals are then put in a
 //! better order as stops on a tour, and the automaton says whether an order will do.
 
 use indexmap::IndexMap;
@@ -8,9 +8,10 @@ use ltlc_logic::budget::OverBudget;
 use petgraph::graph::NodeIndex;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::search::{Owed, Place, Search};
+use crate::cost::Cost;
+use crate::search::{Pending, Place, Search};
 use crate::tour::Tour;
-use crate::{MoveId, Route, Settling};
+use crate::{MoveId, Route, Stutter};
 
 /// The most ways into the graph that are compared once one of them has given a route.
 const MAX_ENTRIES: usize = 8;
@@ -21,14 +22,14 @@ impl Search<'_> {
     /// A route from one of `entries`, if there is any.
     pub fn wide_route(
         &mut self,
-        entries: &[(NodeIndex, Settling)],
+        entries: &[(NodeIndex, Stutter)],
     ) -> Result<Option<Route>, OverBudget> {
         let (mut routes, mut hopeless) = (Vec::new(), FxHashSet::default());
-        for (node, settling) in entries {
+        for (node, stutter) in entries {
             if routes.len() < MAX_ENTRIES
                 && let Some((prefix, cycle)) = self.greedy(*node, &mut hopeless)?
             {
-                let mut route = Route { settling: settling.clone(), prefix, cycle };
+                let mut route = Route { stutter: stutter.clone(), prefix, cycle };
                 self.improve(&mut route)?;
                 routes.push(route);
             }
@@ -36,8 +37,8 @@ impl Search<'_> {
         Ok(self.best(routes))
     }
 
-    /// Sees to the nearest thing owed, lap after lap, until a lap starts where an earlier one did.
-    /// Nodes from which a debt cannot be paid go into `hopeless`.
+    /// Fulfils the nearest pending eventuality, lap after lap, until a lap starts where an earlier
+    /// one did. Nodes from which one cannot be fulfilled go into `hopeless`.
     #[expect(clippy::type_complexity, reason = "a prefix and a cycle")]
     fn greedy(
         &mut self,
@@ -45,11 +46,11 @@ impl Search<'_> {
         hopeless: &mut FxHashSet<NodeIndex>,
     ) -> Result<Option<(Vec<MoveId>, Vec<MoveId>)>, OverBudget> {
         'attempt: while !hopeless.contains(&start) {
-            let (mut moves, mut owed): (Vec<MoveId>, Owed) = (Vec::new(), None);
+            let (mut moves, mut pending): (Vec<MoveId>, Pending) = (Vec::new(), None);
             let mut laps = IndexMap::<_, _, FxBuildHasher>::default();
             let mut place = Place { node: start, after: None };
             loop {
-                if owed.is_none() {
+                if pending.is_none() {
                     let rests = self.moves(place.node)?;
                     let rests: Vec<_> =
                         rests.iter().filter(|&&id| self.graph.is_rest(id)).collect();
@@ -67,7 +68,9 @@ impl Search<'_> {
                     &[(place, ())],
                     |search, (), id| (!hopeless.contains(&search.graph.ends(id).1)).then_some(()),
                     |search, (), id| {
-                        owed.as_ref().is_none_or(|owed| search.graph.get(id).pays_any(owed))
+                        pending
+                            .as_ref()
+                            .is_none_or(|pending| search.graph.get(id).fulfils_any(pending))
                     },
                 )?;
                 let Some((_, path)) = found else {
@@ -75,11 +78,11 @@ impl Search<'_> {
                     continue 'attempt;
                 };
                 for &id in &path {
-                    owed = Some(self.owed_after(&owed, id));
+                    pending = Some(self.pending_after(&pending, id));
                     place = Place { node: self.graph.ends(id).1, after: Some(id) };
                 }
                 moves.extend(path);
-                owed.take_if(|owed| owed.is_empty());
+                pending.take_if(|pending| pending.is_empty());
             }
         }
         Ok(None)
@@ -93,7 +96,8 @@ impl Search<'_> {
             // Among moves that change no state, the cycle can be joined anywhere.
             if route.cycle.iter().all(|&id| self.graph.is_loop(id)) {
                 let after = route.prefix.last().copied();
-                let costs = route.cycle.iter().map(|&id| self.cost(after, id).unwrap_or(u64::MAX));
+                let costs =
+                    route.cycle.iter().map(|&id| self.cost(after, id).unwrap_or(Cost::IMPASSABLE));
                 let nearest = costs.zip(0..).min().map_or(0, |(_, index)| index);
                 route.cycle.rotate_left(nearest);
             }
@@ -103,7 +107,7 @@ impl Search<'_> {
     }
 
     /// Moves with the goals of some of `moves` that lead from the same node to the same node, more
-    /// cheaply. If they are a lap, they still see to everything.
+    /// cheaply. If they are a lap, they still fulfil every eventuality.
     fn reorder(
         &mut self,
         after: Option<MoveId>,
@@ -143,22 +147,27 @@ impl Search<'_> {
         is_lap: bool,
     ) -> Result<Option<Vec<MoveId>>, OverBudget> {
         let (start, end) = (self.graph.ends(moves[0]).0, self.graph.ends(moves[moves.len() - 1]).1);
-        let mut ways: Vec<(NodeIndex, Owed, Vec<MoveId>)> = vec![(start, None, Vec::new())];
+        let mut paths: Vec<(NodeIndex, Pending, Vec<MoveId>)> = vec![(start, None, Vec::new())];
         for &stop in order {
             let letter = self.graph.get(moves[stop]).letter.clone();
             let mut onward = IndexMap::<_, _, FxBuildHasher>::default();
-            for (node, owed, made) in ways {
+            for (node, pending, made) in paths {
                 for &id in self.graph.moves_on(node, &letter)?.iter() {
-                    let owed = is_lap.then(|| self.owed_after(&owed, id));
+                    let pending = is_lap.then(|| self.pending_after(&pending, id));
                     onward
-                        .entry((self.graph.ends(id).1, owed))
+                        .entry((self.graph.ends(id).1, pending))
                         .or_insert_with(|| [&made[..], &[id]].concat());
                 }
             }
             let onward = onward.into_iter().take(MAX_ENTRIES);
-            ways = onward.map(|((node, owed), made)| (node, owed, made)).collect();
+            paths = onward.map(|((node, pending), made)| (node, pending, made)).collect();
         }
-        let is_paid = |owed: &Owed| !is_lap || owed.as_ref().is_some_and(|owed| owed.is_empty());
-        Ok(ways.into_iter().find(|(node, owed, _)| *node == end && is_paid(owed)).map(|way| way.2))
+        let is_fulfilled = |pending: &Pending| {
+            !is_lap || pending.as_ref().is_some_and(|pending| pending.is_empty())
+        };
+        Ok(paths
+            .into_iter()
+            .find(|(node, pending, _)| *node == end && is_fulfilled(pending))
+            .map(|path| path.2))
     }
 }

@@ -7,14 +7,14 @@ use ltlc_logic::alphabet::{Cube, Literal, any_of};
 use ltlc_logic::formula::{Formulas, LabelId};
 
 use crate::graph::Breadth;
-use crate::{Goal, Move, MoveId, Route, Subgoals, UniformCosts};
+use crate::{Goal, Move, MoveId, Route, SubgoalGraph, UniformCosts};
 
 /// A route is told in at most this many subgoals from its beginning, and as many from its cycle.
 const MAX_TOLD: usize = 32;
 /// The most inputs whose effect is told.
 const MAX_REACTIONS: usize = 8;
 
-impl Subgoals {
+impl SubgoalGraph {
     /// A route as a sentence, such as "reach a, then stay in b; always avoid c; on low: reach d".
     pub fn words(&mut self, route: &Route) -> String {
         let mut shared = self.get(route.next()).goal.avoid.clone();
@@ -27,7 +27,7 @@ impl Subgoals {
             vec![self.list(&route.prefix, ", then ", &shared), self.ending(route, &shared)];
         stages.retain(|stage| !stage.is_empty());
         let mut parts = Vec::from_iter((!stages.is_empty()).then(|| stages.join(", then ")));
-        let state = route.settling.state();
+        let state = route.stutter.state();
         let (rules, choices): (Vec<_>, Vec<_>) =
             shared.iter().cloned().partition(|cube| self.is_ruled_out(state, cube));
         let for_now =
@@ -59,16 +59,16 @@ impl Subgoals {
         let states = self.states_after(source, &changed).ok()?;
         let reaction =
             self.route_by(Breadth::Plain, &states, &letter, &mut UniformCosts).ok()??;
-        let is_errand = |id: &MoveId| {
+        let is_detour = |id: &MoveId| {
             let goal = &self.get(*id).goal;
             !goal.names_no_place()
                 && route.cycle.iter().all(|&old| self.get(old).goal.reach != goal.reach)
         };
-        let errands: Vec<_> = reaction.prefix.iter().copied().filter(is_errand).collect();
+        let detours: Vec<_> = reaction.prefix.iter().copied().filter(is_detour).collect();
         let event = Cube::from_iter([Literal { label: input, holds: changed.contains(input) }]);
         let event = any_of(self.tableau.formulas(), &[event]);
-        (!errands.is_empty())
-            .then(|| format!("on {event}: {}", self.list(&errands, ", then ", unsaid)))
+        (!detours.is_empty())
+            .then(|| format!("on {event}: {}", self.list(&detours, ", then ", unsaid)))
     }
 
     /// What the robot does for ever, unless that is nothing.

@@ -5,8 +5,8 @@ use ltlc_compiler::budget::Budget;
 use ltlc_compiler::tableau::FiniteTableau;
 use ltlc_compiler::translate::{Acceptance, Kind, Options, translate};
 
+use crate::oracle::{parse, relabel};
 use crate::random::Case;
-use crate::referee::{parse, relabel};
 
 fn options(acceptance: Acceptance) -> Options {
     Options { kind: Kind::Finite, acceptance, ..Options::default() }

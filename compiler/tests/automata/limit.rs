@@ -4,8 +4,8 @@ use ltlc_compiler::alphabet::{Guard, Rules};
 use ltlc_compiler::emit::Format;
 use ltlc_compiler::translate::{Acceptance, Kind, Options, Translation, translate};
 
+use crate::oracle::parse;
 use crate::random::Case;
-use crate::referee::parse;
 use crate::translate::check_on_lassos;
 
 #[test]

@@ -1,12 +1,12 @@
-//! Formulas, guards and automata, judged against the direct meaning of formulas on random runs.
+//! Formulas, guards and automata, checked against the direct meaning of formulas on random runs.
 
 mod alphabet;
 mod finite;
 mod formula;
 mod limit;
+mod oracle;
 mod random;
 mod reduce;
-mod referee;
 mod tableau;
 mod translate;
 

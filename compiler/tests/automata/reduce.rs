@@ -8,8 +8,8 @@ use ltlc_compiler::formula::FormulaId;
 use ltlc_compiler::reduce::*;
 use ltlc_compiler::tableau::Explorer;
 
+use crate::oracle::accepts;
 use crate::random::Case;
-use crate::referee::accepts;
 
 type Outcome = Result<Automaton, OverBudget>;
 
@@ -83,7 +83,7 @@ fn inclusion() {
 fn degeneralizing() {
     keeps_the_language(|automaton, _, explorer| {
         let buchi = degeneralize(automaton, explorer.alphabet())?;
-        assert!(buchi.all_edges().all(|(_, edge)| edge.owed().all(|mark| mark == 0)));
+        assert!(buchi.all_edges().all(|(_, edge)| edge.pending().all(|mark| mark == 0)));
         Ok(buchi)
     });
 }

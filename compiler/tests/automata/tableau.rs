@@ -58,10 +58,8 @@ fn a_step_takes_the_edges_that_hold_its_letter_and_loses_no_run() {
         assert_eq!(taken.len(), successors.len());
         for edge in taken {
             assert!(
-                successors.contains(&Successor {
-                    target: edge.target,
-                    postponed: edge.postponed.clone()
-                })
+                successors
+                    .contains(&Successor { target: edge.target, pending: edge.pending.clone() })
             );
         }
         let accepts_rest = |next: &Successor| {
@@ -105,12 +103,12 @@ fn waiting_in_a_wide_task_is_a_self_loop() {
         let mut tableau = Tableau::new(formulas, &Rules::default(), Budget::states(10));
         let state = tableau.state(all).unwrap();
         let [waiting] = &tableau.step(state, &Letter::new()).unwrap()[..] else { panic!() };
-        assert_eq!((waiting.target, waiting.postponed.len()), (state, count));
+        assert_eq!((waiting.target, waiting.pending.len()), (state, count));
         let [arrived] = &tableau.step(state, &Letter::from_iter([LabelId::new(7)])).unwrap()[..]
         else {
             panic!()
         };
-        assert_eq!(arrived.postponed.len(), count - 1);
+        assert_eq!(arrived.pending.len(), count - 1);
     }
 }
 

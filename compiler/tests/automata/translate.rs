@@ -5,8 +5,8 @@ use ltlc_compiler::formula::FormulaId;
 use ltlc_compiler::translate::{Acceptance, Options, Translation, translate};
 
 use crate::on_small_stack;
+use crate::oracle::{accepts, parse, relabel};
 use crate::random::Case;
-use crate::referee::{accepts, parse, relabel};
 
 pub fn check_on_lassos(case: &mut Case, formula: FormulaId, options: &Options) -> Translation {
     let translation = translate(&case.formulas, formula, &case.rules, options).unwrap();

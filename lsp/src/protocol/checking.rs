@@ -33,7 +33,7 @@ struct Examination {
 }
 
 impl Examination {
-    fn start(snapshot: Arc<Snapshot>, Unsettled { position, fingerprint }: Unsettled) -> Self {
+    fn start(snapshot: Arc<Snapshot>, Unfinished { position, fingerprint }: Unfinished) -> Self {
         let cancel = CancelOnDrop::default();
         let budget = cancel.bind(Budget::states(DEFAULT_STATES));
         let findings = spawn_blocking(move || {
@@ -45,15 +45,15 @@ impl Examination {
 
 /// A spec that still needs a full examination.
 #[derive(Clone, Copy)]
-struct Unsettled {
+struct Unfinished {
     position: usize,
     fingerprint: u64,
 }
 
 /// What is known of a snapshot without any full examination more.
-struct Survey {
+struct QuickPass {
     diagnostics: Vec<Diagnostic>,
-    unsettled: Vec<Unsettled>,
+    unfinished: Vec<Unfinished>,
 }
 
 /// Publishes diagnostics for each snapshot, until the document is closed.
@@ -63,20 +63,21 @@ pub async fn keep_checked(client: Client, mut snapshots: watch::Receiver<Arc<Sna
         let snapshot = snapshots.borrow_and_update().clone();
         let subject = snapshot.clone();
         let outcome;
-        (outcome, cache) =
-            spawn_blocking(move || (survey(&subject, &mut cache), cache)).await.unwrap_or_default();
+        (outcome, cache) = spawn_blocking(move || (quick_pass(&subject, &mut cache), cache))
+            .await
+            .unwrap_or_default();
         match outcome {
             _ if snapshot.is_stale.load(Ordering::Relaxed) => {}
             None => snapshot.set_diagnostics(Arc::default()),
-            Some(Survey { diagnostics, unsettled }) => {
+            Some(QuickPass { diagnostics, unfinished }) => {
                 let Buffer { uri, version, .. } = &snapshot.buffer;
                 client.publish_diagnostics(uri.clone(), diagnostics, Some(*version)).await;
                 let is_wanted = |running: &Examination| {
-                    unsettled.iter().any(|spec| spec.fingerprint == running.fingerprint)
+                    unfinished.iter().any(|spec| spec.fingerprint == running.fingerprint)
                 };
                 running = running
                     .filter(is_wanted)
-                    .or_else(|| Some(Examination::start(snapshot, *unsettled.first()?)));
+                    .or_else(|| Some(Examination::start(snapshot, *unfinished.first()?)));
             }
         }
         tokio::select! {
@@ -94,7 +95,7 @@ async fn finished(running: &mut Option<Examination>) -> Option<(u64, Findings)> 
 }
 
 /// Examines the new specs of a snapshot quickly, unless it goes stale first.
-fn survey(snapshot: &Snapshot, cache: &mut Cache) -> Option<Survey> {
+fn quick_pass(snapshot: &Snapshot, cache: &mut Cache) -> Option<QuickPass> {
     /// How many findings are kept for specs that are gone, as they come back when a typo is mended.
     const SPARE: usize = 256;
     let program = snapshot.program();
@@ -118,9 +119,9 @@ fn survey(snapshot: &Snapshot, cache: &mut Cache) -> Option<Survey> {
         report(program, fingerprints.iter().map(|fingerprint| cache[fingerprint].as_ref())).into();
     snapshot.set_diagnostics(found.clone());
     let specs =
-        (0..).zip(fingerprints).map(|(position, fingerprint)| Unsettled { position, fingerprint });
-    Some(Survey {
+        (0..).zip(fingerprints).map(|(position, fingerprint)| Unfinished { position, fingerprint });
+    Some(QuickPass {
         diagnostics: found.iter().map(|found| convert::diagnostic(snapshot, found)).collect(),
-        unsettled: specs.filter(|spec| cache[&spec.fingerprint].is_none()).collect(),
+        unfinished: specs.filter(|spec| cache[&spec.fingerprint].is_none()).collect(),
     })
 }

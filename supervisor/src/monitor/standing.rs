@@ -132,7 +132,7 @@ fn debts(
                         Node::Within(..) | Node::Next(..) | Node::Eventually(_) | Node::Until(..)
                     )
             };
-            let mut debts = step.postponed;
+            let mut debts = step.pending;
             debts.extend(tableau.obligations(step.target).iter().copied().filter(is_due));
             debts.sort_unstable();
             debts.dedup();

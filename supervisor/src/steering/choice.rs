@@ -3,7 +3,7 @@
 use ltlc_compiler::alphabet::{Cube, Letter};
 use ltlc_compiler::budget::OverBudget;
 use ltlc_compiler::formula::FormulaId;
-use ltlc_compiler::plan::{Costs, Goal, Move, Route, Subgoals};
+use ltlc_compiler::plan::{Costs, Goal, Move, Route, SubgoalGraph};
 use ltlc_compiler::tableau::StateId;
 
 use super::ledger::reckon;
@@ -80,8 +80,8 @@ impl Steering {
         else {
             return Ok(());
         };
-        let mut debts = reckon(&mut self.graph.tableau, &[state], letter)?.due;
-        let named = self.graph.tableau.obligations(state);
+        let mut debts = reckon(&mut self.graph, &[state], letter)?.due;
+        let named = self.graph.obligations(state);
         debts.retain(|debt| named.contains(debt) || !self.ledger.is_lately_paid(debt));
         if let Some(busy) = self.paying(&route.clone(), &[state], debts, letter, costs)? {
             self.commit(Some(busy), letter);
@@ -96,7 +96,7 @@ impl Steering {
             self.laps = Laps::default();
             return;
         };
-        self.ledger.commit(&self.graph.tableau, new.settling.state());
+        self.ledger.commit(&self.graph, new.stutter.state());
         // A goal that the prefix ends in need not be met again at once.
         if let Some(&last) = new.prefix.last().filter(|_| self.laps.have_begun())
             && self.graph.is_loop(new.cycle[0])
@@ -140,13 +140,13 @@ impl Steering {
     /// Whether `route` comes to a rest after which nothing can give the robot more to do.
     fn ends_for_good(&mut self, route: &Route) -> bool {
         let &Move { source, guard, .. } = self.graph.get(route.cycle[0]);
-        route.cycle.len() == 1 && guard == self.graph.tableau.viable(source)
+        route.cycle.len() == 1 && guard == self.graph.viable(source)
     }
 
     /// Whether `route` counts on some input to stay as it is for ever, as one for `F G !order` does.
     fn is_bet(&mut self, route: &Route) -> bool {
         let Move { source, letter, .. } = self.graph.get(route.cycle[0]).clone();
-        let viable = self.graph.tableau.viable(source);
+        let viable = self.graph.viable(source);
         self.graph.inputs.iter().any(|&input| !self.contains(viable, &letter.flipped(input)))
     }
 
@@ -167,7 +167,7 @@ impl Steering {
             if !self.is_bet(&route) && (bet.is_none() || !self.graph.waits(&route)) {
                 return Ok(Some(route));
             }
-            states.retain(|&state| state != route.settling.state());
+            states.retain(|&state| state != route.stutter.state());
             bet.get_or_insert(route);
         }
         Ok(bet)
@@ -180,11 +180,11 @@ impl Steering {
         letter: &Letter,
         costs: &mut dyn Costs,
     ) -> Result<Route, OverBudget> {
-        let state = best.settling.state();
+        let state = best.stutter.state();
         // The step just read may have left open whether an errand has begun.
         let committed = self.ledger.states();
         let states = if committed.contains(&state) { committed.to_vec() } else { vec![state] };
-        let debts = reckon(&mut self.graph.tableau, &states, letter)?.due;
+        let debts = reckon(&mut self.graph, &states, letter)?.due;
         Ok(self.paying(&best, &states, debts, letter, costs)?.unwrap_or(best))
     }
 
@@ -198,17 +198,17 @@ impl Steering {
         letter: &Letter,
         costs: &mut dyn Costs,
     ) -> Result<Option<Route>, OverBudget> {
-        let obstacles = |graph: &mut Subgoals, route: &Route, costs: &mut dyn Costs| {
+        let obstacles = |graph: &mut SubgoalGraph, route: &Route, costs: &mut dyn Costs| {
             (graph.price(route, letter, costs).is_none(), graph.waits(route))
         };
         for (skipped, mut turn) in self.ledger.turns(debts).into_iter().enumerate() {
             let first = self.graph.get(usual.next());
-            let is_prompt = usual.settling.steps == 0 && first.is_open(letter, costs);
-            let will_do = is_prompt && first.pays_any(&turn);
+            let is_prompt = usual.stutter.steps == 0 && first.is_open(letter, costs);
+            let will_do = is_prompt && first.fulfils_any(&turn);
             let in_hand = self.goal_in_hand(&turn);
             let route = if will_do && in_hand.as_ref().is_none_or(|it| *it == first.goal.reach) {
                 usual.clone()
-            } else if let Some(route) = self.graph.route_paying(
+            } else if let Some(route) = self.graph.route_fulfilling(
                 states,
                 letter,
                 &turn,
@@ -224,8 +224,8 @@ impl Steering {
             };
 
             let payment =
-                route.moves().map(|id| self.graph.get(id)).find(|step| step.pays_any(&turn));
-            turn.retain(|debt| payment.is_some_and(|payment| payment.pays(debt)));
+                route.moves().map(|id| self.graph.get(id)).find(|step| step.fulfils_any(&turn));
+            turn.retain(|debt| payment.is_some_and(|payment| payment.fulfils(debt)));
             match skipped {
                 0 => self.ledger.pursue(turn),
                 _ => self.ledger.divert(turn),
@@ -239,13 +239,13 @@ impl Steering {
     /// will do, it must keep to one, or it could be turned round at every change of the inputs.
     fn goal_in_hand(&self, debts: &[FormulaId]) -> Option<Cube> {
         let next = self.graph.get(self.route.as_ref()?.next());
-        let is_pursued = |debt| self.ledger.pursued().contains(debt) && next.pays(debt);
+        let is_pursued = |debt| self.ledger.pursued().contains(debt) && next.fulfils(debt);
         debts.iter().any(is_pursued).then(|| next.goal.reach.clone())
     }
 }
 
 /// Whether two routes lead through the same goals in the same order, in laps of one length.
-fn are_alike(graph: &Subgoals, a: &Route, b: &Route) -> bool {
+fn are_alike(graph: &SubgoalGraph, a: &Route, b: &Route) -> bool {
     let length = a.prefix.len().max(b.prefix.len()) + a.cycle.len();
     let goals = |route| Route::for_ever(route).take(length).map(|id| &graph.get(id).goal.reach);
     a.cycle.len() == b.cycle.len() && goals(a).eq(goals(b))
@@ -261,7 +261,7 @@ struct Favouring<'a> {
 
 impl<'a> Favouring<'a> {
     /// The legs of the old cycle are a little cheaper, so that a tie keeps a patrol in its order.
-    fn old_cycle(graph: &Subgoals, old: Option<&Route>, costs: &'a mut dyn Costs) -> Self {
+    fn old_cycle(graph: &SubgoalGraph, old: Option<&Route>, costs: &'a mut dyn Costs) -> Self {
         let cycle = old.map_or(&[][..], |old| &old.cycle);
         let goals = || cycle.iter().map(|&id| graph.get(id).goal.reach.clone());
         let legs = goals().map(Some).zip(goals().cycle().skip(1)).collect();

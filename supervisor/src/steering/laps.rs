@@ -2,7 +2,7 @@
 
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::formula::FormulaId;
-use ltlc_compiler::plan::{Route, Subgoals};
+use ltlc_compiler::plan::{Route, SubgoalGraph};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Laps {
@@ -29,7 +29,7 @@ impl Laps {
     pub fn pass(
         &mut self,
         route: &mut Route,
-        graph: &Subgoals,
+        graph: &SubgoalGraph,
         letter: &Letter,
         pursued: &[FormulaId],
     ) {
@@ -48,18 +48,18 @@ impl Laps {
     pub fn join(
         &mut self,
         route: &mut Route,
-        graph: &Subgoals,
+        graph: &SubgoalGraph,
         letter: &Letter,
         pursued: &[FormulaId],
     ) -> bool {
         *self = Laps::default();
         let ([], &[_, .., last]) = (&route.prefix[..], &route.cycle[..]) else { return false };
-        let is_met = |id| graph.tableau.alphabet().contains(graph.get(id).guard, letter);
+        let is_met = |id| graph.alphabet().contains(graph.get(id).guard, letter);
         // Moves that leave the automaton where it is can as well be made later.
         let mut loops = route.cycle.iter().copied().take_while(|&id| graph.is_loop(id));
         let keeps_turn = |&met: &usize| {
             let then = graph.get(route.cycle[(met + 1) % route.cycle.len()]);
-            pursued.is_empty() || met == 0 || then.pays_any(pursued)
+            pursued.is_empty() || met == 0 || then.fulfils_any(pursued)
         };
         if let Some(met) = loops.position(is_met).filter(keeps_turn) {
             route.cycle.rotate_left(met + 1);

@@ -9,8 +9,8 @@ use std::collections::BTreeSet;
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::budget::OverBudget;
 use ltlc_compiler::formula::FormulaId;
-use ltlc_compiler::plan::Move;
-use ltlc_compiler::tableau::{StateId, Tableau};
+use ltlc_compiler::plan::{Move, SubgoalGraph};
+use ltlc_compiler::tableau::{StateId, Transitions};
 use rustc_hash::FxHashMap;
 
 use crate::frontier::after;
@@ -66,12 +66,12 @@ impl Ledger {
     }
 
     /// Commits the run to `state`, which pays whatever that does not owe.
-    pub fn commit(&mut self, tableau: &Tableau, state: StateId) {
+    pub fn commit(&mut self, graph: &SubgoalGraph, state: StateId) {
         if self.states() != [state] {
             let position = self.memo.share(Position { states: vec![state], paid: Vec::new() });
             let before = std::mem::replace(&mut self.position, position);
-            let owed = tableau.eventualities(state);
-            let open = before.states.iter().flat_map(|&old| tableau.eventualities(old));
+            let owed = graph.eventualities(state);
+            let open = before.states.iter().flat_map(|&old| graph.eventualities(old));
             self.pay(open.filter(|debt| !owed.contains(debt)));
         }
     }
@@ -79,7 +79,7 @@ impl Ledger {
     /// Reads a letter.
     pub fn advance(
         &mut self,
-        tableau: &mut Tableau,
+        graph: &mut SubgoalGraph,
         letter: &Letter,
         inputs_changed: bool,
     ) -> Result<(), OverBudget> {
@@ -88,8 +88,8 @@ impl Ledger {
             self.inputs_changed_at = self.step;
         }
         let step = |Position { states, .. }: &Position| {
-            let Reckoning { paid, .. } = reckon(tableau, states, letter)?;
-            Ok(Position { states: after(tableau, states, letter)?, paid })
+            let Reckoning { paid, .. } = reckon(graph, states, letter)?;
+            Ok(Position { states: after(graph, states, letter)?, paid })
         };
         if self.memo.advance(&mut self.position, letter, step)? || inputs_changed {
             self.pay(self.position.clone().paid.iter().copied());
@@ -98,9 +98,9 @@ impl Ledger {
     }
 
     /// Notes that the letter just read has made a move of the route, and led to `state`.
-    pub fn make(&mut self, tableau: &Tableau, made: &Move, state: StateId) {
-        self.pay(paid_by(tableau, made));
-        self.commit(tableau, state);
+    pub fn make(&mut self, graph: &SubgoalGraph, made: &Move, state: StateId) {
+        self.pay(paid_by(graph, made));
+        self.commit(graph, state);
     }
 
     fn pay(&mut self, debts: impl Iterator<Item = FormulaId>) {
@@ -126,8 +126,8 @@ impl Ledger {
     }
 
     /// Gives the turn to what the move `next` pays.
-    pub fn pursue_next(&mut self, tableau: &Tableau, next: &Move) {
-        self.pursue(paid_by(tableau, next).collect());
+    pub fn pursue_next(&mut self, graph: &SubgoalGraph, next: &Move) {
+        self.pursue(paid_by(graph, next).collect());
     }
 
     /// Notes that the robot makes for `debts` because older ones are blocked. Those keep their turn, as a
@@ -155,8 +155,8 @@ impl Ledger {
 }
 
 /// The eventualities of a move's source that the move meets.
-fn paid_by(tableau: &Tableau, step: &Move) -> impl Iterator<Item = FormulaId> {
-    tableau.eventualities(step.source).into_iter().filter(|debt| step.pays(debt))
+fn paid_by(graph: &SubgoalGraph, step: &Move) -> impl Iterator<Item = FormulaId> {
+    graph.eventualities(step.source).into_iter().filter(|debt| step.fulfils(debt))
 }
 
 /// What reading a letter does for the eventualities of some states.
@@ -168,16 +168,16 @@ pub(super) struct Reckoning {
 }
 
 pub(super) fn reckon(
-    tableau: &mut Tableau,
+    graph: &mut SubgoalGraph,
     states: &[StateId],
     letter: &Letter,
 ) -> Result<Reckoning, OverBudget> {
     let (mut steps, mut open) = (Vec::new(), BTreeSet::new());
     for &state in states {
-        steps.extend(tableau.step(state, letter)?);
-        open.extend(tableau.eventualities(state));
+        steps.extend(graph.step(state, letter)?);
+        open.extend(graph.eventualities(state));
     }
-    let is_due = |debt: &FormulaId| steps.iter().any(|step| step.postponed.contains(debt));
+    let is_due = |debt: &FormulaId| steps.iter().any(|step| step.pending.contains(debt));
     let (due, paid) = open.into_iter().partition(is_due);
     Ok(Reckoning { paid, due })
 }

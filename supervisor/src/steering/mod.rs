@@ -12,7 +12,7 @@ mod subgoal;
 use ltlc_compiler::alphabet::{Guard, Letter};
 use ltlc_compiler::budget::OverBudget;
 use ltlc_compiler::formula::LabelId;
-use ltlc_compiler::plan::{Costs, Route, Solo, Subgoals};
+use ltlc_compiler::plan::{Costs, Route, Solo, SubgoalGraph};
 
 use crate::frontier::Frontier;
 use choice::Occasion;
@@ -26,7 +26,7 @@ const LONG_ROUTE: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Steering {
-    graph: Subgoals,
+    graph: SubgoalGraph,
     frontier: Frontier,
     ledger: Ledger,
     /// The labels that the spec speaks of.
@@ -52,13 +52,13 @@ enum Followed {
 }
 
 impl Steering {
-    pub fn new(mut graph: Subgoals, solo: &Solo) -> Result<Steering, OverBudget> {
+    pub fn new(mut graph: SubgoalGraph, solo: &Solo) -> Result<Steering, OverBudget> {
         let formula = solo.task.formula;
         let start = graph.start(formula)?;
         Ok(Steering {
-            frontier: Frontier::new(&mut graph.tableau, start)?,
+            frontier: Frontier::new(&mut graph, start)?,
             ledger: Ledger::new(start),
-            relevant: graph.tableau.formulas().labels_in(formula),
+            relevant: graph.formulas().labels_in(formula),
             watched: solo.watched.clone(),
             graph,
             letter: None,
@@ -74,7 +74,7 @@ impl Steering {
     }
 
     fn contains(&self, guard: Guard, letter: &Letter) -> bool {
-        self.graph.tableau.alphabet().contains(guard, letter)
+        self.graph.alphabet().contains(guard, letter)
     }
 
     pub fn observe(&mut self, letter: &Letter, costs: &mut dyn Costs) -> Result<(), OverBudget> {
@@ -85,8 +85,8 @@ impl Steering {
         let inputs_changed = self.watched.iter().any(differs);
         let changed = last.is_none() || inputs_changed || self.relevant.iter().any(differs);
         self.laps.labels_changed |= changed;
-        let moved = self.frontier.advance(&mut self.graph.tableau, letter)?;
-        self.ledger.advance(&mut self.graph.tableau, letter, inputs_changed)?;
+        let moved = self.frontier.advance(&mut self.graph, letter)?;
+        self.ledger.advance(&mut self.graph, letter, inputs_changed)?;
 
         let is_long = self.subgoals_left() > Some(LONG_ROUTE);
         match self.follow(letter) {
@@ -141,14 +141,14 @@ impl Steering {
     /// An input that changes just as the robot arrives can make the step another than the route's.
     /// The goal is met all the same.
     fn credit_arrival(&mut self, letter: &Letter) -> Result<(), OverBudget> {
-        let Some(route) = self.route.as_mut().filter(|route| route.settling.steps == 0) else {
+        let Some(route) = self.route.as_mut().filter(|route| route.stutter.steps == 0) else {
             return Ok(());
         };
         let next = route.next();
         if self.graph.get(next).goal.reach.contains(letter)
             && let Some(state) = self.graph.stand_in(next, letter)?
         {
-            self.ledger.make(&self.graph.tableau, self.graph.get(next), state);
+            self.ledger.make(&self.graph, self.graph.get(next), state);
             self.laps.pass(route, &self.graph, letter, self.ledger.pursued());
         }
         Ok(())
@@ -157,24 +157,24 @@ impl Steering {
     /// Takes the committed run one step on.
     fn follow(&mut self, letter: &Letter) -> Followed {
         let Some(route) = &mut self.route else { return Followed::Lost };
-        let (next, alphabet) = (self.graph.get(route.next()), self.graph.tableau.alphabet());
-        if route.settling.steps > 0 {
-            if !alphabet.contains(route.settling.allowed, letter) {
+        let (next, alphabet) = (self.graph.get(route.next()), self.graph.alphabet());
+        if route.stutter.steps > 0 {
+            if !alphabet.contains(route.stutter.allowed, letter) {
                 return Followed::Lost;
             }
-            route.settling.steps -= 1;
-            self.ledger.commit(&self.graph.tableau, route.settling.state());
+            route.stutter.steps -= 1;
+            self.ledger.commit(&self.graph, route.stutter.state());
             Followed::Settled
         } else if alphabet.contains(next.guard, letter) {
             if route.is_at_rest() {
                 return Followed::Waited;
             }
-            route.settling = next.settling.clone();
-            self.ledger.make(&self.graph.tableau, next, next.settling.state());
+            route.stutter = next.stutter.clone();
+            self.ledger.make(&self.graph, next, next.stutter.state());
             self.laps.pass(route, &self.graph, letter, self.ledger.pursued());
             // A cycle that has been gone round is fair in its own order, whatever is passed on the way.
             if self.laps.count > 0 {
-                self.ledger.pursue_next(&self.graph.tableau, self.graph.get(route.next()));
+                self.ledger.pursue_next(&self.graph, self.graph.get(route.next()));
             }
             Followed::Moved
         } else if alphabet.contains(next.waiting, letter) {

@@ -66,10 +66,10 @@ impl Steering {
         if !self.graph.inputs.is_empty() && !next.needs_inputs && !next.is_open(letter, costs) {
             return self.way_out(letter, costs);
         }
-        let alphabet = self.graph.tableau.alphabet_mut();
-        let allowed = match route.settling.steps {
+        let alphabet = self.graph.alphabet_mut();
+        let allowed = match route.stutter.steps {
             0 => alphabet.or(next.waiting, next.guard),
-            _ => route.settling.allowed,
+            _ => route.stutter.allowed,
         };
         let arrival = alphabet.and(allowed, next.guard);
 
@@ -77,7 +77,7 @@ impl Steering {
         Ok(if next.needs_inputs || !until.is_empty() {
             let goal = Goal { avoid: self.graph.avoid(allowed)?, ..Goal::default() };
             Subgoal { until, ..Subgoal::new(Mode::Wait, goal) }
-        } else if route.settling.steps == 0 {
+        } else if route.stutter.steps == 0 {
             self.travelling(&route, &next, letter)
         } else if arrival != allowed && self.contains(arrival, &next.letter) {
             // The steps that must pass leave the robot free to set out.
@@ -114,7 +114,7 @@ impl Steering {
         if self.graph.inputs.is_empty() || !is_idle {
             return Ok(Vec::new());
         }
-        let alphabet = self.graph.tableau.alphabet_mut();
+        let alphabet = self.graph.alphabet_mut();
         let resting = alphabet.of_cube(&next.goal.reach);
         let disturbed = alphabet.minus(resting, next.guard);
         let mut cubes = self.graph.input_cubes(disturbed)?;
@@ -138,7 +138,7 @@ impl Steering {
         Subgoal {
             mode: if is_holding { Mode::Hold } else { Mode::Reach },
             goal: next.goal.clone(),
-            stay: route.is_at_rest() || ends_there || next.settling.steps > 0,
+            stay: route.is_at_rest() || ends_there || next.stutter.steps > 0,
             ahead,
             ..Subgoal::default()
         }
@@ -148,8 +148,8 @@ impl Steering {
     /// door shuts on the robot; failing that, to stay out of trouble.
     fn way_out(&mut self, letter: &Letter, costs: &mut dyn Costs) -> Result<Subgoal, OverBudget> {
         let states = self.frontier.states().iter();
-        let guards: Vec<_> = states.map(|&state| self.graph.tableau.viable(state)).collect();
-        let viable = self.graph.tableau.alphabet_mut().or_all(guards);
+        let guards: Vec<_> = states.map(|&state| self.graph.viable(state)).collect();
+        let viable = self.graph.alphabet_mut().or_all(guards);
         if !self.contains(viable, letter)
             && let Some(escape) = self.escape(viable, letter, costs)?
         {
@@ -168,11 +168,11 @@ impl Steering {
         let scope = self.graph.scope_of(letter);
         let mut escapes = Vec::new();
         for cube in self.graph.cover(viable)?.iter() {
-            let alphabet = self.graph.tableau.alphabet_mut();
+            let alphabet = self.graph.alphabet_mut();
             let (way, all) = (alphabet.of_cube(cube), alphabet.all());
             let at_once = alphabet.and(way, scope);
             let Some(escape) = alphabet.pick(at_once) else { continue };
-            let then = after(&mut self.graph.tableau, self.frontier.states(), &escape)?;
+            let then = after(&mut self.graph, self.frontier.states(), &escape)?;
             if self.graph.route(&then, &escape, costs)?.is_some() {
                 let goal = self.graph.goal(viable, &escape, all)?;
                 escapes.push((costs.cost(None, &goal).unwrap_or(f64::INFINITY), goal));

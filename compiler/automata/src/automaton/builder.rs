@@ -21,7 +21,7 @@ pub(crate) struct Builder<K> {
     keys: IndexSet<K, FxBuildHasher>,
     automaton: Automaton,
     /// The edges of the state in hand.
-    pending: Vec<Edge>,
+    open: Vec<Edge>,
     handed_out: usize,
 }
 
@@ -37,32 +37,32 @@ impl<K: Clone + Eq + Hash> Builder<K> {
         // The first call of `next_state` finishes no state, and so records where state 0 starts.
         let starts = Vec::with_capacity(USUAL_STATES + 1);
         let automaton = Automaton { starts, edges: Vec::with_capacity(USUAL_EDGES) };
-        Self { keys, automaton, pending: Vec::with_capacity(USUAL_EDGES / 2), handed_out: 0 }
+        Self { keys, automaton, open: Vec::with_capacity(USUAL_EDGES / 2), handed_out: 0 }
     }
 
     /// Finishes the state in hand, joining its parallel edges, and moves on to the next.
     pub fn next_state(&mut self, alphabet: &mut Alphabet) -> Result<Option<K>, OverBudget> {
         alphabet.meter().allow_states(self.keys.len())?;
-        alphabet.meter().spend(WORK_PER_STATE + WORK_PER_EDGE * self.pending.len())?;
-        self.pending.sort_unstable_by(|a, b| (a.target, &a.owed).cmp(&(b.target, &b.owed)));
-        self.pending.dedup_by(|edge, kept| {
-            let is_parallel = edge.target == kept.target && edge.owed == kept.owed;
+        alphabet.meter().spend(WORK_PER_STATE + WORK_PER_EDGE * self.open.len())?;
+        self.open.sort_unstable_by(|a, b| (a.target, &a.pending).cmp(&(b.target, &b.pending)));
+        self.open.dedup_by(|edge, kept| {
+            let is_parallel = edge.target == kept.target && edge.pending == kept.pending;
             if is_parallel {
                 kept.guard = alphabet.or(kept.guard, edge.guard);
             }
             is_parallel
         });
-        self.automaton.edges.append(&mut self.pending);
+        self.automaton.edges.append(&mut self.open);
         self.automaton.starts.push(self.automaton.edges.len());
         self.handed_out += 1;
         Ok(self.keys.get_index(self.handed_out - 1).cloned())
     }
 
     /// Adds an edge from the state in hand, unless its guard is empty.
-    pub fn edge(&mut self, guard: Guard, target: K, owed: IdSet) {
+    pub fn edge(&mut self, guard: Guard, target: K, pending: IdSet) {
         if !guard.is_empty() {
             let target = self.keys.insert_full(target).0;
-            self.pending.push(Edge { guard, target, owed });
+            self.open.push(Edge { guard, target, pending });
         }
     }
 

@@ -17,8 +17,8 @@ pub(crate) struct Components {
 struct Summary {
     /// Where the component ends in `order`.
     end: usize,
-    /// What every edge inside it owes, if it has any.
-    owed: Option<IdSet>,
+    /// The marks that are pending on every edge inside it, if it has any edge.
+    pending: Option<IdSet>,
 }
 
 const UNKNOWN: usize = usize::MAX;
@@ -75,10 +75,10 @@ impl Components {
             let stays =
                 |edge: &&Edge| self.of_state[edge.target] == component && usable(source, edge);
             for edge in automaton.edges(source).iter().filter(stays) {
-                match &mut self.summaries[component].owed {
-                    Some(owed) if owed.is_subset(&edge.owed) => {}
-                    Some(owed) => *owed = owed.intersection(&edge.owed),
-                    none => *none = Some(edge.owed.clone()),
+                match &mut self.summaries[component].pending {
+                    Some(pending) if pending.is_subset(&edge.pending) => {}
+                    Some(pending) => *pending = pending.intersection(&edge.pending),
+                    none => *none = Some(edge.pending.clone()),
                 }
             }
         }
@@ -89,7 +89,7 @@ impl Components {
             self.of_state[state] = self.summaries.len();
             self.order.push(state);
         }
-        self.summaries.push(Summary { end: self.order.len(), owed: None });
+        self.summaries.push(Summary { end: self.order.len(), pending: None });
     }
 
     /// The components, each before those that lead to it.
@@ -118,17 +118,17 @@ impl Components {
 
     /// Whether a run can stay in the component.
     pub fn has_cycle(&self, component: usize) -> bool {
-        self.owed_throughout(component).is_some()
+        self.pending_throughout(component).is_some()
     }
 
-    /// What every edge inside the component owes, if there is any.
-    pub fn owed_throughout(&self, component: usize) -> Option<&IdSet> {
-        self.summaries[component].owed.as_ref()
+    /// The marks that are pending on every edge inside the component, if there is such an edge.
+    pub fn pending_throughout(&self, component: usize) -> Option<&IdSet> {
+        self.summaries[component].pending.as_ref()
     }
 
     /// Whether an accepted run can stay in the component.
     pub fn is_accepting(&self, component: usize) -> bool {
-        self.owed_throughout(component).is_some_and(IdSet::is_empty)
+        self.pending_throughout(component).is_some_and(IdSet::is_empty)
     }
 
     /// Whether an accepted run can take this edge for ever.

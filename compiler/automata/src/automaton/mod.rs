@@ -1,9 +1,10 @@
 //! Whole automata, as the passes of a translation hand them to each other.
 //!
-//! One type serves every kind. An edge *owes* some marks, and a run is accepted unless one mark is
-//! owed on all its edges from some point on. That is generalized Büchi acceptance, with no limit on
-//! the number of sets. A Büchi automaton has one mark, and a state-based one owes it on all the
-//! edges out of a state or on none.
+//! One type serves every kind. An edge lists the acceptance marks that are *pending* on it, and
+//! fulfils the others. A run is accepted unless one mark is pending on all its edges from some
+//! point on: for `G F a & G F b`, the edge that reads only `a` leaves the mark of `F b` pending.
+//! That is generalized Büchi acceptance, with no limit on the number of sets. A Büchi automaton has
+//! one mark, which in a state-based one is pending on all the edges out of a state or on none.
 
 mod builder;
 mod components;
@@ -38,37 +39,37 @@ pub struct Edge {
     pub guard: Guard,
     /// Where it leads.
     pub target: State,
-    pub(crate) owed: IdSet,
+    pub(crate) pending: IdSet,
 }
 
 impl Edge {
-    /// Whether the edge owes no mark. In a Büchi automaton, a run must take such edges for ever.
+    /// Whether no mark is pending on it. In a Büchi automaton, a run must take such edges for ever.
     pub fn is_accepting(&self) -> bool {
-        self.owed.is_empty()
+        self.pending.is_empty()
     }
 
     /// In a Büchi automaton, whether the edge reads no letter. That is shown by a second mark.
     pub fn is_jump(&self) -> bool {
-        self.owed.contains(JUMP_MARK)
+        self.pending.contains(JUMP_MARK)
     }
 
-    /// The marks that the edge owes.
-    pub fn owed(&self) -> impl Iterator<Item = usize> {
-        self.owed.iter()
+    /// The marks that are pending on it.
+    pub fn pending(&self) -> impl Iterator<Item = usize> {
+        self.pending.iter()
     }
 
-    /// What two edges owe when a product takes them together.
-    pub(crate) fn owed_with(&self, other: &Self) -> IdSet {
-        self.owed.union(&other.owed)
+    /// The pending marks of two edges that a product takes together.
+    pub(crate) fn pending_with(&self, other: &Self) -> IdSet {
+        self.pending.union(&other.pending)
     }
 }
 
-/// What an edge of a Büchi automaton owes.
+/// The pending marks of an edge of a Büchi automaton.
 pub(crate) fn buchi_mark(accepting: bool) -> IdSet {
     if accepting { IdSet::EMPTY } else { IdSet::single(BUCHI_MARK) }
 }
 
-/// What a jump owes.
+/// The pending marks of a jump.
 pub(crate) fn jump_marks() -> IdSet {
     IdSet::from_iter([BUCHI_MARK, JUMP_MARK])
 }
@@ -135,7 +136,7 @@ impl Automaton {
     /// Roughly the work of comparing each edge with the others out of its state.
     pub(crate) fn rival_pairs(&self) -> usize {
         self.all_edges()
-            .map(|(state, edge)| self.edges(state).len() * edge.owed.cost().div_ceil(4))
+            .map(|(state, edge)| self.edges(state).len() * edge.pending.cost().div_ceil(4))
             .sum::<usize>()
             / 2
     }
@@ -155,15 +156,15 @@ impl Automaton {
     /// The same automaton with marks from 1, which leaves mark 0 to a Büchi automaton beside it.
     pub(crate) fn with_marks_raised(&self) -> Self {
         let mut raised = self.clone();
-        raised.remark(|_, edge| edge.owed().map(|mark| mark + 1).collect());
+        raised.remark(|_, edge| edge.pending().map(|mark| mark + 1).collect());
         raised
     }
 
-    /// Changes what each edge owes.
-    pub(crate) fn remark(&mut self, mut owed: impl FnMut(State, &Edge) -> IdSet) {
+    /// Changes the pending marks of each edge.
+    pub(crate) fn remark(&mut self, mut pending: impl FnMut(State, &Edge) -> IdSet) {
         for state in self.states() {
             for edge in &mut self.edges[self.starts[state]..self.starts[state + 1]] {
-                edge.owed = owed(state, edge);
+                edge.pending = pending(state, edge);
             }
         }
     }
@@ -209,7 +210,7 @@ impl Automaton {
         while let Some(state) = builder.next_state(alphabet)? {
             for edge in self.edges(state) {
                 if let Some(target) = stand_in(edge.target) {
-                    builder.edge(edge.guard, target, edge.owed.clone());
+                    builder.edge(edge.guard, target, edge.pending.clone());
                 }
             }
         }

@@ -8,12 +8,12 @@ use super::{Automaton, Edge, State};
 
 impl Automaton {
     /// The part of the product that the pairs in `starts` reach, and the pair that each of its
-    /// states is; those of `starts` come first. `owed` says what two edges owe together.
+    /// states is; those of `starts` come first. `pending` gives the marks of a pair of edges.
     pub(crate) fn product(
         &self,
         other: &Self,
         starts: impl IntoIterator<Item = (State, State)>,
-        owed: impl Fn(&Edge, &Edge) -> IdSet,
+        pending: impl Fn(&Edge, &Edge) -> IdSet,
         alphabet: &mut Alphabet,
     ) -> Result<(Self, Vec<(State, State)>), OverBudget> {
         let width = other.state_count();
@@ -40,7 +40,7 @@ impl Automaton {
                     let guard = alphabet.and(a.guard, b.guard);
                     if !guard.is_empty() {
                         let target = number((a.target, b.target), &mut pairs);
-                        product.edges.push(Edge { guard, target, owed: owed(a, b) });
+                        product.edges.push(Edge { guard, target, pending: pending(a, b) });
                     }
                 }
             }

@@ -1,8 +1,8 @@
 //! The breakpoint construction (Miyano and Hayashi, 1984), for one mark after another.
 //!
-//! Beside the states that a word reaches, it keeps those reached by a run that has paid the mark in
-//! hand. When that is all of them, it takes up the next mark. It accepts only what the automaton
-//! does, though not all of it, and is deterministic.
+//! Beside the states that a word reaches, it keeps those reached by a run that has fulfilled the
+//! current mark. When that is all of them, it takes up the next mark. It accepts only what the
+//! automaton does, though not all of it, and is deterministic.
 
 use ltlc_logic::alphabet::Alphabet;
 use ltlc_logic::budget::OverBudget;
@@ -15,8 +15,8 @@ use crate::automaton::{Automaton, Builder, Components, State, buchi_mark};
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Breakpoint {
     reached: IdSet,
-    paid: IdSet,
-    /// The mark in hand. With none, any edge inside an accepting component pays.
+    fulfilled: IdSet,
+    /// The current mark. With none, any edge inside an accepting component fulfils it.
     mark: Option<usize>,
 }
 
@@ -61,7 +61,7 @@ fn explore(
     let components = Components::new(automaton);
     let mut marks = vec![IdSet::EMPTY; components.all().len()];
     for (source, edge) in components.recurrent_edges(automaton) {
-        marks[components.of(source)] = marks[components.of(source)].union(&edge.owed);
+        marks[components.of(source)] = marks[components.of(source)].union(&edge.pending);
     }
     // A set waits only for the marks of the components that it has a state in.
     let mark_after = |reached: &IdSet, done: Option<usize>| {
@@ -71,19 +71,20 @@ fn explore(
     let begin = |reached: IdSet| Breakpoint {
         mark: mark_after(&reached, None),
         reached,
-        paid: IdSet::EMPTY,
+        fulfilled: IdSet::EMPTY,
     };
 
     let mut builder = Builder::from_all(starts.iter().cloned().map(begin));
-    while let Some(Breakpoint { reached, paid, mark }) = builder.next_state(alphabet)? {
-        // Number 2s stands for reaching state s, and 2s + 1 for reaching it having paid.
+    while let Some(Breakpoint { reached, fulfilled, mark }) = builder.next_state(alphabet)? {
+        // Number 2s stands for reaching state s, and 2s + 1 for reaching it with the mark
+        // fulfilled.
         let mut entering = Vec::new();
         for source in reached.iter() {
             for edge in automaton.edges(source) {
-                let pays = components.is_recurrent(source, edge)
-                    && mark.is_none_or(|mark| !edge.owed.contains(mark));
+                let fulfils = components.is_recurrent(source, edge)
+                    && mark.is_none_or(|mark| !edge.pending.contains(mark));
                 entering.push((2 * edge.target, edge.guard));
-                if pays || paid.contains(source) {
+                if fulfils || fulfilled.contains(source) {
                     entering.push((2 * edge.target + 1, edge.guard));
                 }
             }
@@ -91,11 +92,11 @@ fn explore(
         alphabet.meter().spend(4 * entering.len())?;
         for (guard, numbers) in alphabet.cells(entering)? {
             alphabet.meter().count(16 + 4 * numbers.len());
-            let [reached, paid]: [IdSet; 2] = [0, 1]
+            let [reached, fulfilled]: [IdSet; 2] = [0, 1]
                 .map(|parity| numbers.iter().filter(|n| n % 2 == parity).map(|n| n / 2).collect());
             let next = mark.and_then(|_| mark_after(&reached, mark));
-            let (target, accepting) = match (paid == reached, next) {
-                (false, _) => (Breakpoint { reached, paid, mark }, false),
+            let (target, accepting) = match (fulfilled == reached, next) {
+                (false, _) => (Breakpoint { reached, fulfilled, mark }, false),
                 (true, Some(_)) => (Breakpoint { mark: next, ..begin(reached) }, false),
                 (true, None) => (begin(reached), true),
             };

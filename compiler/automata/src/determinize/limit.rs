@@ -24,7 +24,7 @@ use crate::automaton::{
 use crate::reduce::inclusion;
 
 /// A place to jump to.
-struct Landing {
+struct JumpTarget {
     /// The states of the given automaton that it stands for.
     states: IdSet,
     /// Its state in the accepting part.
@@ -50,17 +50,17 @@ pub(crate) fn limit_deterministic(
     let (initial, sets) = subsets(automaton, [IdSet::single(0)], thin, usize::MAX, alphabet)?;
     let candidates = candidates(automaton, &components, &sets, alphabet)?;
     let (accepting, entries) = breakpoints(automaton, &candidates, alphabet)?;
-    let landings = landings(automaton, &accepting, candidates, entries, alphabet)?;
+    let targets = jump_targets(automaton, &accepting, candidates, entries, alphabet)?;
 
-    let mut jumps: Vec<Vec<&Landing>> = Vec::new();
+    let mut jumps: Vec<Vec<&JumpTarget>> = Vec::new();
     for set in &sets {
-        alphabet.meter().spend(landings.len() * set.len())?;
+        alphabet.meter().spend(targets.len() * set.len())?;
         let is_held = |state| set.iter().any(|held| included.holds(state, held));
-        jumps.push(landings.iter().filter(|landing| landing.states.iter().all(is_held)).collect());
+        jumps.push(targets.iter().filter(|target| target.states.iter().all(is_held)).collect());
     }
     let place = |state: State| {
-        let for_good = jumps[state].iter().find(|landing| sets[state].is_subset(&landing.covers));
-        for_good.map_or(Part::Initial(state), |landing| Part::Accepting(landing.entry))
+        let for_good = jumps[state].iter().find(|target| sets[state].is_subset(&target.covers));
+        for_good.map_or(Part::Initial(state), |target| Part::Accepting(target.entry))
     };
     let places: Vec<_> = initial.states().map(place).collect();
     drop_needless(&mut jumps, &initial, &accepting, alphabet)?;
@@ -72,13 +72,13 @@ pub(crate) fn limit_deterministic(
                 for edge in initial.edges(state) {
                     builder.edge(edge.guard, places[edge.target], buchi_mark(false));
                 }
-                for landing in &jumps[state] {
-                    builder.edge(alphabet.all(), Part::Accepting(landing.entry), jump_marks());
+                for target in &jumps[state] {
+                    builder.edge(alphabet.all(), Part::Accepting(target.entry), jump_marks());
                 }
             }
             Part::Accepting(state) => {
                 for edge in accepting.edges(state) {
-                    builder.edge(edge.guard, Part::Accepting(edge.target), edge.owed.clone());
+                    builder.edge(edge.guard, Part::Accepting(edge.target), edge.pending.clone());
                 }
             }
         }
@@ -106,46 +106,46 @@ fn candidates(
 }
 
 /// The candidates that have an entry, each with the states that it covers.
-fn landings(
+fn jump_targets(
     automaton: &Automaton,
     accepting: &Automaton,
     candidates: Vec<IdSet>,
     entries: Vec<Option<State>>,
     alphabet: &mut Alphabet,
-) -> Result<Vec<Landing>, OverBudget> {
+) -> Result<Vec<JumpTarget>, OverBudget> {
     let distinct: IndexSet<_, FxBuildHasher> = entries.iter().flatten().copied().collect();
     let starts =
         distinct.iter().flat_map(|&entry| automaton.states().map(move |state| (state, entry)));
     let (product, pairs) =
-        automaton.with_marks_raised().product(accepting, starts, Edge::owed_with, alphabet)?;
+        automaton.with_marks_raised().product(accepting, starts, Edge::pending_with, alphabet)?;
 
     // A run escapes the accepting part if that has no edge for it, or never accepts it again.
     let [wanted, offered] = [automaton, accepting]
         .map(|side| Vec::from_iter(side.states().map(|state| side.letters(alphabet, state))));
-    let rejected = Components::using(&product, |_, edge| edge.owed.contains(BUCHI_MARK));
+    let rejected = Components::using(&product, |_, edge| edge.pending.contains(BUCHI_MARK));
     let escapes = |pair: State| {
-        let (given, landed) = pairs[pair];
-        !alphabet.implies(wanted[given], offered[landed])
-            || rejected.owed_throughout(rejected.of(pair)) == Some(&buchi_mark(false))
+        let (given, jumped) = pairs[pair];
+        !alphabet.implies(wanted[given], offered[jumped])
+            || rejected.pending_throughout(rejected.of(pair)) == Some(&buchi_mark(false))
     };
     let components = Components::new(&product);
     let may_escape = components.reaching(&product, escapes);
 
-    let landing = |(states, entry): (IdSet, Option<State>)| {
+    let target = |(states, entry): (IdSet, Option<State>)| {
         let first_pair = distinct.get_index_of(&entry?)? * automaton.state_count();
         let covers = automaton
             .states()
             .filter(|state| !may_escape[components.of(first_pair + state)])
             .collect();
-        Some(Landing { states, entry: entry?, covers })
+        Some(JumpTarget { states, entry: entry?, covers })
     };
-    Ok(candidates.into_iter().zip(entries).filter_map(landing).collect())
+    Ok(candidates.into_iter().zip(entries).filter_map(target).collect())
 }
 
 /// Drops the jumps that cannot succeed while the initial part stays in its component, and those
 /// that another outdoes.
 fn drop_needless(
-    jumps: &mut [Vec<&Landing>],
+    jumps: &mut [Vec<&JumpTarget>],
     initial: &Automaton,
     accepting: &Automaton,
     alphabet: &mut Alphabet,
@@ -153,26 +153,26 @@ fn drop_needless(
     let components = Components::new(initial);
     let staying =
         initial.edited(|source, edges| edges.retain(|edge| components.is_internal(source, edge)));
-    let pairs_of = |state: State| jumps[state].iter().map(move |landing| (state, landing.entry));
+    let pairs_of = |state: State| jumps[state].iter().map(move |target| (state, target.entry));
     let starts: IndexSet<_, FxBuildHasher> = initial.states().flat_map(pairs_of).collect();
-    let owed = |_: &Edge, edge: &Edge| edge.owed.clone();
-    let (product, _) = staying.product(accepting, starts.iter().copied(), owed, alphabet)?;
+    let pending = |_: &Edge, edge: &Edge| edge.pending.clone();
+    let (product, _) = staying.product(accepting, starts.iter().copied(), pending, alphabet)?;
     let components = Components::new(&product);
     let live = components.live(&product);
 
-    for (state, landings) in jumps.iter_mut().enumerate() {
-        landings.retain(|landing| {
+    for (state, targets) in jumps.iter_mut().enumerate() {
+        targets.retain(|target| {
             starts
-                .get_index_of(&(state, landing.entry))
+                .get_index_of(&(state, target.entry))
                 .is_some_and(|pair| live[components.of(pair)])
         });
-        alphabet.meter().spend(landings.len().pow(2))?;
-        for index in (0..landings.len()).rev() {
-            let outdoes = |(other, rival): (usize, &&Landing)| {
-                other != index && landings[index].states.is_subset(&rival.covers)
+        alphabet.meter().spend(targets.len().pow(2))?;
+        for index in (0..targets.len()).rev() {
+            let outdoes = |(other, rival): (usize, &&JumpTarget)| {
+                other != index && targets[index].states.is_subset(&rival.covers)
             };
-            if landings.iter().enumerate().any(outdoes) {
-                landings.remove(index);
+            if targets.iter().enumerate().any(outdoes) {
+                targets.remove(index);
             }
         }
     }
@@ -192,7 +192,7 @@ pub(crate) fn fold_jumps(
                     builder.edge(next.guard, next.target, buchi_mark(false));
                 }
             } else {
-                builder.edge(edge.guard, edge.target, edge.owed.clone());
+                builder.edge(edge.guard, edge.target, edge.pending.clone());
             }
         }
     }

@@ -7,7 +7,7 @@ use ltlc_logic::ids::IdSet;
 use crate::automaton::{Automaton, Builder, Edge};
 
 /// The sets of states that words lead to from `starts`, and the automaton over them, whose edges
-/// owe nothing. `thin` may take from a set any states that the others make needless. Fails if
+/// are accepting. `thin` may take from a set any states that the others make needless. Fails if
 /// there are more sets than `limit`.
 pub(super) fn subsets(
     automaton: &Automaton,
@@ -25,11 +25,11 @@ pub(super) fn subsets(
     while let Some(subset) = builder.next_state(alphabet)? {
         let edges = subset.iter().flat_map(|state| automaton.edges(state));
         // Once everything is accepted, the other states of a subset add nothing.
-        let settling = edges.clone().filter(|edge| Some(edge.target) == universal);
-        let settled: Guard = alphabet.or_all(settling.map(|edge| edge.guard));
-        builder.edge(settled, universal.into_iter().collect(), IdSet::EMPTY);
+        let into_sink = edges.clone().filter(|edge| Some(edge.target) == universal);
+        let to_sink: Guard = alphabet.or_all(into_sink.map(|edge| edge.guard));
+        builder.edge(to_sink, universal.into_iter().collect(), IdSet::EMPTY);
         let entering: Vec<_> =
-            edges.map(|edge| (edge.target, alphabet.minus(edge.guard, settled))).collect();
+            edges.map(|edge| (edge.target, alphabet.minus(edge.guard, to_sink))).collect();
         alphabet.meter().spend(2 * entering.len())?;
         for (guard, targets) in alphabet.cells(entering)? {
             alphabet.meter().count(targets.len().pow(2) / 4);

@@ -26,7 +26,7 @@ pub fn weak_deterministic(
         subsets(automaton, [IdSet::single(0)], |set| set, max_subsets, alphabet)?;
     let components = Components::new(&subsets);
     let (product, pairs) =
-        automaton.product(&subsets, [(0, 0)], |edge, _| edge.owed.clone(), alphabet)?;
+        automaton.product(&subsets, [(0, 0)], |edge, _| edge.pending.clone(), alphabet)?;
     let of_product = Components::new(&product);
     let mut accepting = vec![false; components.all().len()];
     for (pair, &(_, subset)) in pairs.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! Merging any two states that can be merged, as judged by an automaton for the complement.
+//! Merging any two states that can be merged, as shown by an automaton for the complement.
 //!
 //! Merging states only adds runs, so it is right exactly if the result still shares no run with the
 //! complement. In general a complement is out of reach, but a formula has one in its negation. This
@@ -28,7 +28,8 @@ impl Complement {
         buchi: &Automaton,
         alphabet: &mut Alphabet,
     ) -> Result<bool, OverBudget> {
-        let (product, _) = buchi.product(&self.automaton, [(0, 0)], Edge::owed_with, alphabet)?;
+        let (product, _) =
+            buchi.product(&self.automaton, [(0, 0)], Edge::pending_with, alphabet)?;
         Ok(!Components::new(&product).any_accepting())
     }
 
@@ -72,7 +73,7 @@ impl Complement {
     ) -> Result<Vec<Profile>, OverBudget> {
         let width = self.automaton.state_count();
         let pairs = buchi.states().flat_map(|state| (0..width).map(move |other| (state, other)));
-        let (product, _) = buchi.product(&self.automaton, pairs, Edge::owed_with, alphabet)?;
+        let (product, _) = buchi.product(&self.automaton, pairs, Edge::pending_with, alphabet)?;
         let components = Components::new(&product);
         let live = components.live(&product);
         let mut reached = vec![false; components.all().len()];
@@ -86,9 +87,9 @@ impl Complement {
             let component = |other: State| components.of(state * width + other);
             let others = self.automaton.states();
             let is_rejected_loop = |other| {
-                let owed = components.owed_throughout(component(other));
+                let pending = components.pending_throughout(component(other));
                 reached[component(other)]
-                    && owed.is_some_and(|owed| owed.is_subset(&buchi_mark(false)))
+                    && pending.is_some_and(|pending| pending.is_subset(&buchi_mark(false)))
             };
             Profile {
                 reached: others.clone().filter(|&other| reached[component(other)]).collect(),
@@ -140,9 +141,9 @@ fn quotient(
         members[stand_in[state]].push(state);
     }
     let joined = buchi.edited(|state, edges| {
-        let owed = buchi_mark(members[state].iter().any(|&member| buchi.is_accepting(member)));
+        let pending = buchi_mark(members[state].iter().any(|&member| buchi.is_accepting(member)));
         let all = members[state].iter().flat_map(|&member| buchi.edges(member));
-        edges.splice(.., all.map(|edge| Edge { owed: owed.clone(), ..*edge }));
+        edges.splice(.., all.map(|edge| Edge { pending: pending.clone(), ..*edge }));
     });
     joined.redirected(alphabet, |state| Some(stand_in[state]))
 }

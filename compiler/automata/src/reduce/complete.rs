@@ -16,7 +16,7 @@ pub fn complete(
     while let Some(state) = builder.next_state(alphabet)? {
         let edges = state.map_or(&[][..], |state| automaton.edges(state));
         for edge in edges {
-            builder.edge(edge.guard, Some(edge.target), edge.owed.clone());
+            builder.edge(edge.guard, Some(edge.target), edge.pending.clone());
         }
         let present =
             alphabet.or_all(edges.iter().filter(|edge| !edge.is_jump()).map(|edge| edge.guard));

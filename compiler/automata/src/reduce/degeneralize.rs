@@ -1,6 +1,6 @@
 //! From many marks to one, a component at a time (Babiak et al., 2013).
 //!
-//! A state is copied once for each *level*: the mark that a run is waiting to see paid. Only the
+//! A state is copied once for each *level*: the mark that a run is waiting to fulfil. Only the
 //! marks that a component needs are counted in it. And since it does not matter at which level a
 //! run enters, only the copies that a run can go on visiting for ever are kept.
 
@@ -47,10 +47,12 @@ pub fn degeneralize(
     Ok(builder.finish())
 }
 
-/// Whether each edge owes every mark or none, so that they are as good as one.
+/// Whether each edge fulfils every mark or none, so that they are as good as one.
 fn marks_go_together(automaton: &Automaton) -> bool {
-    let mut owing = automaton.all_edges().filter(|(_, edge)| !edge.is_accepting());
-    owing.next().is_none_or(|(_, first)| owing.all(|(_, edge)| edge.owed == first.owed))
+    let mut unfulfilled = automaton.all_edges().filter(|(_, edge)| !edge.is_accepting());
+    unfulfilled
+        .next()
+        .is_none_or(|(_, first)| unfulfilled.all(|(_, edge)| edge.pending == first.pending))
 }
 
 struct Levels<'a> {
@@ -85,13 +87,13 @@ impl Levels<'_> {
         alphabet: &mut Alphabet,
     ) -> Result<Vec<usize>, OverBudget> {
         let members = self.components.members(component);
-        let owed: Vec<_> = members
+        let pending: Vec<_> = members
             .iter()
             .flat_map(|&state| self.recurrent_edges(state))
-            .map(|edge| &edge.owed)
+            .map(|edge| &edge.pending)
             .collect();
-        let edges = owed.len();
-        let marks = needed_marks(owed, alphabet)?;
+        let edges = pending.len();
+        let marks = needed_marks(pending, alphabet)?;
         if marks.len() <= 1 {
             return Ok(marks);
         }
@@ -138,14 +140,14 @@ impl Levels<'_> {
         order: &[usize],
         alphabet: &mut Alphabet,
     ) {
-        let paid = |edge: &Edge| {
-            order[level..].iter().take_while(|&&mark| !edge.owed.contains(mark)).count()
+        let fulfilled = |edge: &Edge| {
+            order[level..].iter().take_while(|&&mark| !edge.pending.contains(mark)).count()
         };
         let edges: Vec<_> = self.recurrent_edges(state).collect();
         alphabet.meter().count(8 * edges.len());
         for parallel in edges.chunk_by(|a, b| a.target == b.target) {
             let mut moves: Vec<_> =
-                parallel.iter().map(|edge| (level + paid(edge), edge.guard)).collect();
+                parallel.iter().map(|edge| (level + fulfilled(edge), edge.guard)).collect();
             moves.sort_by_key(|&(reached, _)| Reverse(reached));
             let mut left = alphabet.or_all(parallel.iter().map(|edge| edge.guard));
             let mut groups = moves.chunk_by(|a, b| a.0 == b.0).peekable();
@@ -166,17 +168,22 @@ impl Levels<'_> {
     }
 }
 
-/// The marks that these edges owe, without any that is paid whenever another one is.
-fn needed_marks(mut owed: Vec<&IdSet>, alphabet: &mut Alphabet) -> Result<Vec<usize>, OverBudget> {
-    owed.sort_unstable();
-    owed.dedup();
-    let all = IdSet::union_of(owed.iter().copied());
-    alphabet.meter().spend(4 * all.len() * (owed.len() + all.len()))?;
-    let payers = |mark| (0..owed.len()).filter(|&set| !owed[set].contains(mark)).collect();
-    let mut needed: Vec<(usize, IdSet)> = all.iter().map(|mark| (mark, payers(mark))).collect();
+/// The marks that are pending on these edges, without any that is fulfilled whenever another one
+/// is.
+fn needed_marks(
+    mut pending: Vec<&IdSet>,
+    alphabet: &mut Alphabet,
+) -> Result<Vec<usize>, OverBudget> {
+    pending.sort_unstable();
+    pending.dedup();
+    let all = IdSet::union_of(pending.iter().copied());
+    alphabet.meter().spend(4 * all.len() * (pending.len() + all.len()))?;
+    let fulfilling =
+        |mark| (0..pending.len()).filter(|&set| !pending[set].contains(mark)).collect();
+    let mut needed: Vec<(usize, IdSet)> = all.iter().map(|mark| (mark, fulfilling(mark))).collect();
     for index in (0..needed.len()).rev() {
-        let (mark, payers) = &needed[index];
-        if needed.iter().any(|(other, fewer)| other != mark && fewer.is_subset(payers)) {
+        let (mark, fulfilling) = &needed[index];
+        if needed.iter().any(|(other, fewer)| other != mark && fewer.is_subset(fulfilling)) {
             needed.remove(index);
         }
     }

@@ -54,12 +54,12 @@ pub(crate) fn inclusion(
 ) -> Result<Preorder, OverBudget> {
     let mut incoming = automaton.reversed();
     incoming.remark(|target, edge| {
-        if components.is_internal(target, edge) { edge.owed.clone() } else { IdSet::EMPTY }
+        if components.is_internal(target, edge) { edge.pending.clone() } else { IdSet::EMPTY }
     });
     let simulation = Preorder::total(automaton.state_count(), alphabet)?.refine(
         &incoming,
         components.bottom_up().iter().copied(),
-        |target, edge| components.is_recurrent(target, edge).then_some(&edge.owed),
+        |target, edge| components.is_recurrent(target, edge).then_some(&edge.pending),
         alphabet,
     )?;
     // An edge between components is free both as a challenge and as an answer, which can break

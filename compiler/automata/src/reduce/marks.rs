@@ -7,8 +7,8 @@ use ltlc_logic::ids::IdSet;
 
 use crate::automaton::{Automaton, Components, buchi_mark};
 
-/// An accepting component keeps a mark only if one of its cycles owes the mark throughout. An edge
-/// outside such components owes everything, as no accepted run takes it for ever.
+/// An accepting component keeps a mark only if it is pending throughout one of its cycles. An edge
+/// outside such components fulfils no mark, as no accepted run takes it for ever.
 pub fn simplify_marks(
     mut automaton: Automaton,
     alphabet: &mut Alphabet,
@@ -18,29 +18,29 @@ pub fn simplify_marks(
     // A loop is such a cycle, which settles most marks without a search.
     let mut needed = vec![IdSet::EMPTY; components.all().len()];
     for (source, edge) in recurrent.clone().filter(|(source, edge)| edge.target == *source) {
-        needed[components.of(source)] = needed[components.of(source)].union(&edge.owed);
+        needed[components.of(source)] = needed[components.of(source)].union(&edge.pending);
     }
     let in_doubt =
-        recurrent.filter(|(source, edge)| !edge.owed.is_subset(&needed[components.of(*source)]));
+        recurrent.filter(|(source, edge)| !edge.pending.is_subset(&needed[components.of(*source)]));
     let in_doubt = in_doubt.fold(IdSet::EMPTY, |all, (source, edge)| {
-        all.union(&edge.owed.minus(&needed[components.of(source)]))
+        all.union(&edge.pending.minus(&needed[components.of(source)]))
     });
     for mark in in_doubt.iter() {
         alphabet
             .meter()
             .spend(automaton.edge_count() * in_doubt.cost() + 4 * automaton.state_count())?;
-        let owing = Components::using(&automaton, |source, edge| {
-            components.is_recurrent(source, edge) && edge.owed.contains(mark)
+        let unfulfilled = Components::using(&automaton, |source, edge| {
+            components.is_recurrent(source, edge) && edge.pending.contains(mark)
         });
-        for cyclic in owing.all().filter(|&component| owing.has_cycle(component)) {
-            let component = components.of(owing.members(cyclic)[0]);
+        for cyclic in unfulfilled.all().filter(|&component| unfulfilled.has_cycle(component)) {
+            let component = components.of(unfulfilled.members(cyclic)[0]);
             needed[component] = needed[component].union(&IdSet::single(mark));
         }
     }
     let everything =
         Some(IdSet::union_of(&needed)).filter(|all| !all.is_empty()).unwrap_or(buchi_mark(false));
     automaton.remark(|source, edge| match components.is_recurrent(source, edge) {
-        true => edge.owed.intersection(&needed[components.of(source)]),
+        true => edge.pending.intersection(&needed[components.of(source)]),
         false => everything.clone(),
     });
     Ok(automaton)
@@ -63,7 +63,7 @@ pub(crate) fn mark_entries_to_sinks(
     }
     automaton.remark(|_, edge| match sinks[edge.target] && !edge.is_jump() {
         true => buchi_mark(true),
-        false => edge.owed.clone(),
+        false => edge.pending.clone(),
     });
     // Edges that differed only in their mark become one.
     automaton.redirected(alphabet, Some)

@@ -1,9 +1,9 @@
 //! The greatest simulation between an automaton's states.
 //!
 //! One state simulates another if it can answer each of its edges, letter by letter, with an edge
-//! that owes no more and leads to a state that simulates the other's target. The relation is
-//! refined target by target, as by Henzinger, Henzinger and Kopke ("Computing simulations on finite
-//! and infinite graphs", 1995), with guards in place of letters.
+//! that fulfils no fewer marks and leads to a state that simulates the other's target. The relation
+//! is refined target by target, as by Henzinger, Henzinger and Kopke ("Computing simulations on
+//! finite and infinite graphs", 1995), with guards in place of letters.
 
 use std::collections::VecDeque;
 
@@ -98,8 +98,8 @@ impl Preorder {
     /// Shrinks the relation to the greatest simulation inside it.
     ///
     /// `incoming` is the automaton reversed. `allowance` gives, for a state and one of its edges
-    /// there, the most that an answer may owe, or nothing if it may owe anything. `order` lists the
-    /// states, and the work is least if edges lead from later ones to earlier ones.
+    /// there, the marks that an answer may leave pending, or nothing if any will do. `order` lists
+    /// the states, and the work is least if edges lead from later ones to earlier ones.
     pub fn refine(
         mut self,
         incoming: &Automaton,
@@ -126,7 +126,7 @@ impl Preorder {
                 for better in self.above(target) {
                     work += incoming.edges(better).len() * cost;
                     for answer in incoming.edges(better) {
-                        if allowed.is_none_or(|allowed| answer.owed.is_subset(allowed)) {
+                        if allowed.is_none_or(|allowed| answer.pending.is_subset(allowed)) {
                             answered[answer.target] =
                                 alphabet.or(answered[answer.target], answer.guard);
                         }

@@ -16,7 +16,7 @@ pub fn reduce_forward(
     let order = Components::new(automaton).bottom_up().to_vec();
     let preorder = Preorder::total(automaton.state_count(), alphabet)?;
     let preorder =
-        preorder.refine(&automaton.reversed(), order, |_, edge| Some(&edge.owed), alphabet)?;
+        preorder.refine(&automaton.reversed(), order, |_, edge| Some(&edge.pending), alphabet)?;
     let stand_in = representatives(automaton, &preorder);
     prune(automaton, &preorder, &stand_in, alphabet)?
         .redirected(alphabet, |state| Some(stand_in[state]))
@@ -38,7 +38,7 @@ pub fn reduce_backward(
         }
     }
     let preorder =
-        preorder.refine(automaton, automaton.states(), |_, edge| Some(&edge.owed), alphabet)?;
+        preorder.refine(automaton, automaton.states(), |_, edge| Some(&edge.pending), alphabet)?;
     if preorder.is_identity() {
         return Ok(automaton.clone());
     }
@@ -68,9 +68,10 @@ fn prune(
         for edge in edges {
             edge.target = stand_in[edge.target];
             for rival in automaton.edges(state) {
-                let is_as_good =
-                    preorder.holds(edge.target, rival.target) && rival.owed.is_subset(&edge.owed);
-                if is_as_good && (stand_in[rival.target] != edge.target || rival.owed != edge.owed)
+                let is_as_good = preorder.holds(edge.target, rival.target)
+                    && rival.pending.is_subset(&edge.pending);
+                if is_as_good
+                    && (stand_in[rival.target] != edge.target || rival.pending != edge.pending)
                 {
                     edge.guard = alphabet.minus(edge.guard, rival.guard);
                 }

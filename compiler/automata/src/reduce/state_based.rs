@@ -1,9 +1,9 @@
 //! Moving Büchi acceptance from edges to states, copying as few states as possible.
 //!
-//! Call a component of the edges that owe the mark a *trap*: a run is rejected exactly if it ends
-//! up going round inside one. A state in no trap can simply be accepting. Any other can have an
-//! accepting copy, for the edges that reach it other than inside its trap. Just enough states get
-//! one that every cycle which is not inside a trap passes an accepting state.
+//! Call a component of the edges that are not accepting a *trap*: a run is rejected exactly if it
+//! ends up going round inside one. A state in no trap can simply be accepting. Any other can have
+//! an accepting copy, for the edges that reach it other than inside its trap. Just enough states
+//! get one that every cycle which is not inside a trap passes an accepting state.
 
 use std::cmp::Reverse;
 
@@ -31,14 +31,14 @@ pub fn accept_on_states(
     }
     let copied = choose_copies(crossings, &traps, alphabet)?;
 
-    let owed = |edge: &Edge, accepting| {
-        if edge.is_jump() { edge.owed.clone() } else { buchi_mark(accepting) }
+    let pending = |edge: &Edge, accepting| {
+        if edge.is_jump() { edge.pending.clone() } else { buchi_mark(accepting) }
     };
     let is_parallel = |pair: &[Edge]| pair[0].target == pair[1].target;
     if !copied.contains(&true)
         && !automaton.states().any(|state| automaton.edges(state).windows(2).any(is_parallel))
     {
-        automaton.remark(|source, edge| owed(edge, is_free(source)));
+        automaton.remark(|source, edge| pending(edge, is_free(source)));
         return Ok(automaton);
     }
     let mut builder = Builder::new((0, is_free(0)));
@@ -46,7 +46,7 @@ pub fn accept_on_states(
         for edge in automaton.edges(state) {
             let to_copy = copied[edge.target] && is_crossing(state, edge);
             let target = (edge.target, to_copy || is_free(edge.target));
-            builder.edge(edge.guard, target, owed(edge, accepting));
+            builder.edge(edge.guard, target, pending(edge, accepting));
         }
     }
     Ok(builder.finish())

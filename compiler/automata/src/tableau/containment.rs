@@ -15,19 +15,19 @@ use super::{StateId, Tableau};
 
 impl Tableau {
     /// The letters on which `source` asks nothing of the future beyond the obligations of `target`,
-    /// and puts off nothing but `postponed`, if that is given. A run may take such a step as if it
-    /// were an edge.
+    /// and leaves no eventuality pending but those in `pending`, if that is given. A run may take
+    /// such a step as if it were an edge.
     pub fn guard_into(
         &mut self,
         source: StateId,
         target: StateId,
-        postponed: Option<&[FormulaId]>,
+        pending: Option<&[FormulaId]>,
     ) -> Guard {
         let target = closure(&self.unfolding, &self.states[target.index()].set);
         self.guard_where(source, &|unfolding, term| {
             let formula = |index| unfolding.obligations.formula(index);
-            let may_wait = |index| postponed.is_none_or(|list| list.contains(&formula(index)));
-            term.postponed.iter().all(may_wait) && is_within(unfolding, &term.next, &target)
+            let may_wait = |index| pending.is_none_or(|list| list.contains(&formula(index)));
+            term.pending.iter().all(may_wait) && is_within(unfolding, &term.next, &target)
         })
     }
 
@@ -55,21 +55,21 @@ impl Tableau {
 
     /// The conditions that a state tests its letter against, in a fixed order.
     pub fn tests(&mut self, state: StateId) -> Vec<Guard> {
-        let mut pending = self.unfolding.unfold_all(&self.states[state.index()].set).into_vec();
+        let mut stack = self.unfolding.unfold_all(&self.states[state.index()].set).into_vec();
         let (mut tests, mut seen) = (Vec::new(), FxHashSet::default());
-        while let Some(id) = pending.pop() {
+        while let Some(id) = stack.pop() {
             match self.unfolding.gate(id).clone() {
                 _ if !seen.insert(id) => {}
                 Gate::Test(guard) => tests.push(guard),
                 Gate::Defer(_) => {}
-                Gate::Any(operands) => pending.extend(operands),
+                Gate::Any(operands) => stack.extend(operands),
                 Gate::All(operands) => {
                     let test = |&id: &GateId| match self.unfolding.gate(id) {
                         Gate::Test(guard) => Some(*guard),
                         _ => None,
                     };
                     let together: Vec<_> = operands.iter().filter_map(test).collect();
-                    pending.extend(operands.iter().filter(|id| test(id).is_none()));
+                    stack.extend(operands.iter().filter(|id| test(id).is_none()));
                     tests.push(self.unfolding.alphabet.and_all(together));
                 }
             }

@@ -1,7 +1,7 @@
 //! The tableau under the reading of LTL on finite traces (De Giacomo and Vardi, 2013).
 //!
-//! The circuits are the same. A term *postpones* whatever cannot do without a next step, `X` and
-//! deadlines among them, so a trace may end on a term that postpones nothing.
+//! The circuits are the same. A term leaves *pending* whatever cannot do without a next step, `X`
+//! and deadlines among them, so a trace may end on a term that leaves nothing pending.
 
 use ltlc_logic::alphabet::{Alphabet, Guard, Letter, Rules};
 use ltlc_logic::budget::{Budget, OverBudget};
@@ -76,8 +76,8 @@ impl FiniteTableau {
         let mut states = states.collect::<Result<Vec<_>, _>>()?;
         states.sort_unstable();
         states.dedup();
-        let unmet = match terms.iter().map(|term| &term.postponed).min_by_key(|owed| owed.len()) {
-            Some(owed) => self.tableau.unfolding.obligations.formulas(owed),
+        let unmet = match terms.iter().map(|term| &term.pending).min_by_key(|set| set.len()) {
+            Some(set) => self.tableau.unfolding.obligations.formulas(set),
             None => vec![FormulaId::FALSE],
         };
         Ok(Progress { states, unmet })
@@ -115,7 +115,7 @@ pub(crate) fn finite_automaton(
             builder.edge(
                 term.guard,
                 unfolding.essential(&term.next),
-                buchi_mark(term.postponed.is_empty()),
+                buchi_mark(term.pending.is_empty()),
             );
         }
         let viable = unfolding.alphabet.and_all(domains);
@@ -142,12 +142,12 @@ fn determinize(unfolding: &mut Unfolding, obligation: usize) -> Result<(Terms, G
             choices.push(unfolding.formulas.and(unfolding.obligations.formulas(&state)));
         }
         let choice = unfolding.formulas.or(choices);
-        let may_end = chosen.iter().any(|term| term.postponed.is_empty());
-        let postponed = if may_end { IdSet::EMPTY } else { IdSet::single(obligation) };
+        let may_end = chosen.iter().any(|term| term.pending.is_empty());
+        let pending = if may_end { IdSet::EMPTY } else { IdSet::single(obligation) };
         result.push(Term {
             guard,
             next: unfolding.obligations.closed(&mut unfolding.formulas, choice),
-            postponed,
+            pending,
         });
     }
     let domain = unfolding.alphabet.or_all(result.iter().map(|term| term.guard));

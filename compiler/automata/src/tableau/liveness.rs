@@ -1,7 +1,7 @@
 //! Whether a state accepts any run.
 //!
 //! The search is Couvreur's (1999): depth first, merging components as cycles close, and stopping
-//! at the first in which no eventuality is postponed throughout. Three things keep it cheap on wide
+//! at the first in which no eventuality is pending throughout. Three things keep it cheap on wide
 //! tasks. It tries only [the best letters](super::letters). A state that includes a dead set of
 //! obligations is dead at sight. And when a wide state proves hard, small parts of it are searched
 //! first, since the reason why a task is impossible is usually local.
@@ -40,7 +40,7 @@ pub(super) struct Move {
     pub source: StateId,
     pub letter: Letter,
     pub target: StateId,
-    pub postponed: IdSet,
+    pub pending: IdSet,
 }
 
 /// The end of a search that succeeded. Both lists are empty unless it was for a witness.
@@ -73,25 +73,25 @@ struct Visit {
 struct Component {
     /// The position in `open` of its first state.
     start: usize,
-    /// What the edge into it postpones.
+    /// What is pending on the edge into it.
     entry: IdSet,
-    /// What all its edges postpone, once it has any.
-    owed: Option<IdSet>,
+    /// What is pending on all its edges, once it has any.
+    pending: Option<IdSet>,
 }
 
 impl Search {
     /// Closes a cycle with an edge to an open state. Returns the start of the merged component if
     /// it is accepting.
-    fn close_cycle(&mut self, position: usize, mut owed: IdSet) -> Option<usize> {
+    fn close_cycle(&mut self, position: usize, mut pending: IdSet) -> Option<usize> {
         loop {
             let last = self.components.last_mut()?;
-            if let Some(inner) = &last.owed {
-                owed = owed.intersection(inner);
+            if let Some(inner) = &last.pending {
+                pending = pending.intersection(inner);
             }
             if last.start <= position {
-                return last.owed.insert(owed).is_empty().then_some(last.start);
+                return last.pending.insert(pending).is_empty().then_some(last.start);
             }
-            owed = owed.intersection(&self.components.pop()?.entry);
+            pending = pending.intersection(&self.components.pop()?.entry);
         }
     }
 }
@@ -120,20 +120,20 @@ impl Tableau {
             };
             let target = self.state_of_set(&term.next)?;
             if aim == Aim::Witness {
-                let (letter, postponed) = (visit.letter.clone(), term.postponed.clone());
-                found.moves.push(Move { source: visit.state, letter, target, postponed });
+                let (letter, pending) = (visit.letter.clone(), term.pending.clone());
+                found.moves.push(Move { source: visit.state, letter, target, pending });
             }
-            // A finite trace succeeds by ending, and no cycle pays what it owes.
+            // A finite trace succeeds by ending, and no cycle fulfils what is pending on it.
             let is_finite = self.unfolding.mode == Mode::Finite;
-            let may_end = is_finite && term.postponed.is_empty();
-            let owed = if is_finite { IdSet::single(0) } else { term.postponed };
+            let may_end = is_finite && term.pending.is_empty();
+            let pending = if is_finite { IdSet::single(0) } else { term.pending };
             let accepted = match (self.states[target.index()].live, search.position.get(&target)) {
                 _ if may_end => Some(search.open.len()),
                 (Some(false), _) => None,
                 (Some(true), _) if aim != Aim::Witness => Some(search.open.len()),
-                (_, Some(&position)) => search.close_cycle(position, owed),
+                (_, Some(&position)) => search.close_cycle(position, pending),
                 (_, None) => {
-                    self.enter(&mut search, target, owed);
+                    self.enter(&mut search, target, pending);
                     None
                 }
             };
@@ -151,7 +151,7 @@ impl Tableau {
 
     fn enter(&mut self, search: &mut Search, state: StateId, entry: IdSet) {
         search.position.insert(state, search.open.len());
-        search.components.push(Component { start: search.open.len(), entry, owed: None });
+        search.components.push(Component { start: search.open.len(), entry, pending: None });
         search.open.push(state);
         let letters = BestLetters::new(&mut self.unfolding, &self.states[state.index()].set);
         search.path.push(Visit {
@@ -203,7 +203,7 @@ impl Tableau {
                 return Ok(None);
             };
             visit.terms = self.terms_on(visit.state, &letter)?.to_vec();
-            visit.terms.sort_by_key(|term| Reverse((term.postponed.len(), term.next.len())));
+            visit.terms.sort_by_key(|term| Reverse((term.pending.len(), term.next.len())));
             visit.letter = letter;
         }
         Ok(visit.terms.pop())

@@ -1,18 +1,19 @@
 //! An automaton for LTL that is built only as far as anyone looks.
 //!
 //! A state is a set of obligations, and accepts exactly the runs that satisfy them all. An edge
-//! says which eventualities it postpones, and a run is accepted unless one of them is postponed at
-//! every step from some point on: a generalized Büchi automaton with acceptance on edges
-//! (Couvreur, "On-the-fly verification of linear temporal logic", 1999).
+//! says which eventualities it leaves pending, as `F a` is on a letter without `a`. A run is
+//! accepted unless one of them is pending at every step from some point on: a generalized Büchi
+//! automaton with acceptance on edges (Couvreur, "On-the-fly verification of linear temporal
+//! logic", 1999).
 //!
 //! "Visit these 30 places" has 2³⁰ states, of which a run or a search meets about 30.
 
 mod containment;
-mod errands;
 mod finite;
 mod letters;
 mod liveness;
 mod obligations;
+mod patrol;
 mod terms;
 mod unfolding;
 mod whole;
@@ -49,9 +50,9 @@ pub struct Edge {
     pub guard: Guard,
     /// The state that holds what is left to do.
     pub target: StateId,
-    /// The `F`, `U` and `M` formulas that were due and are put off, sorted. One with a Boolean goal
-    /// is put off only on letters that miss the goal.
-    pub postponed: Vec<FormulaId>,
+    /// The `F`, `U` and `M` formulas that it leaves unfulfilled, sorted. One with a Boolean goal
+    /// stays pending only on letters that miss the goal.
+    pub pending: Vec<FormulaId>,
 }
 
 /// Where one letter can lead: an [`Edge`] without its guard.
@@ -60,7 +61,31 @@ pub struct Successor {
     /// As in [`Edge`].
     pub target: StateId,
     /// As in [`Edge`].
-    pub postponed: Vec<FormulaId>,
+    pub pending: Vec<FormulaId>,
+}
+
+/// What it takes to follow a run, through a [`Tableau`] or through something that is built on one.
+pub trait Transitions {
+    /// As [`Tableau::step`].
+    fn step(&mut self, state: StateId, letter: &Letter) -> Result<Vec<Successor>, OverBudget>;
+    /// As [`Tableau::is_live`].
+    fn is_live(&mut self, state: StateId) -> Result<bool, OverBudget>;
+    /// As [`Tableau::asks_no_more`].
+    fn asks_no_more(&self, state: StateId, other: StateId) -> bool;
+}
+
+impl Transitions for Tableau {
+    fn step(&mut self, state: StateId, letter: &Letter) -> Result<Vec<Successor>, OverBudget> {
+        Tableau::step(self, state, letter)
+    }
+
+    fn is_live(&mut self, state: StateId) -> Result<bool, OverBudget> {
+        Tableau::is_live(self, state)
+    }
+
+    fn asks_no_more(&self, state: StateId, other: StateId) -> bool {
+        Tableau::asks_no_more(self, state, other)
+    }
 }
 
 /// The automaton of every formula in one store.
@@ -168,8 +193,8 @@ impl Tableau {
         self.begin();
         let terms = self.unfolding.terms_meeting(&self.states[state.index()].obligations, &[])?;
         let edge = |term: &Term| {
-            let Successor { target, postponed } = self.successor(term)?;
-            Ok(Edge { guard: term.guard, target, postponed })
+            let Successor { target, pending } = self.successor(term)?;
+            Ok(Edge { guard: term.guard, target, pending })
         };
         let edges = terms.iter().map(edge).collect::<Result<Arc<[_]>, _>>()?;
         self.states[state.index()].edges = Some(edges.clone());
@@ -200,9 +225,9 @@ impl Tableau {
     }
 
     fn successor(&mut self, term: &Term) -> Result<Successor, OverBudget> {
-        let postponed = self.unfolding.obligations.formulas(&term.postponed);
-        self.spend(16 + postponed.len())?;
-        Ok(Successor { target: self.state_of_set(&term.next)?, postponed })
+        let pending = self.unfolding.obligations.formulas(&term.pending);
+        self.spend(16 + pending.len())?;
+        Ok(Successor { target: self.state_of_set(&term.next)?, pending })
     }
 
     fn state_of_formula(&mut self, formula: FormulaId) -> Result<StateId, OverBudget> {

@@ -84,18 +84,18 @@ impl Obligations {
 
 /// The conjuncts of a formula, with `G (a & b)` taken as `G a & G b` unless it is Boolean inside.
 pub(super) fn conjuncts(formulas: &mut Formulas, id: FormulaId) -> Vec<FormulaId> {
-    let (mut found, mut pending) = (Vec::new(), vec![id]);
-    while let Some(part) = pending.pop() {
+    let (mut found, mut stack) = (Vec::new(), vec![id]);
+    while let Some(part) = stack.pop() {
         match *formulas.node(part) {
             Node::True => {}
-            Node::And(ref operands) => pending.extend(operands.iter().rev()),
+            Node::And(ref operands) => stack.extend(operands.iter().rev()),
             Node::Always(body)
                 if !formulas.is_boolean(body) && matches!(formulas.node(body), Node::And(_)) =>
             {
                 let (boolean, mut parts): (Vec<_>, Vec<_>) =
                     formulas.node(body).operands().partition(|&a| formulas.is_boolean(a));
                 parts.push(formulas.and(boolean));
-                pending.extend(parts.into_iter().map(|a| formulas.always(a)));
+                stack.extend(parts.into_iter().map(|a| formulas.always(a)));
             }
             _ => found.push(part),
         }

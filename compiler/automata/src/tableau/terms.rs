@@ -19,8 +19,8 @@ pub(crate) struct Term {
     pub guard: Guard,
     /// A closed set of obligations.
     pub next: IdSet,
-    /// The eventualities in `next` that were due, and are put off.
-    pub postponed: IdSet,
+    /// The eventualities in `next` that this step could have fulfilled, and does not.
+    pub pending: IdSet,
 }
 
 /// A pruned list of terms.
@@ -29,15 +29,15 @@ pub(crate) type Terms = Arc<Vec<Term>>;
 impl Term {
     /// A term that leaves nothing to do.
     pub fn test(guard: Guard) -> Self {
-        Self { guard, next: IdSet::EMPTY, postponed: IdSet::EMPTY }
+        Self { guard, next: IdSet::EMPTY, pending: IdSet::EMPTY }
     }
 
     pub fn burden(&self) -> usize {
-        self.next.len() + self.postponed.len()
+        self.next.len() + self.pending.len()
     }
 
     fn asks_no_more_than(&self, other: &Self) -> bool {
-        self.next.is_subset(&other.next) && self.postponed.is_subset(&other.postponed)
+        self.next.is_subset(&other.next) && self.pending.is_subset(&other.pending)
     }
 }
 
@@ -81,7 +81,7 @@ pub(super) fn product(alphabet: &mut Alphabet, operands: &[Terms]) -> Result<Ter
     let forced = Term {
         guard: alphabet.and_all(forced().map(|term| term.guard)),
         next: IdSet::union_of(forced().map(|term| &term.next)),
-        postponed: IdSet::union_of(forced().map(|term| &term.postponed)),
+        pending: IdSet::union_of(forced().map(|term| &term.pending)),
     };
     alphabet.meter().spend(operands.len() + forced.next.cost())?;
     if forced.guard.is_empty() || operands.iter().any(|terms| terms.is_empty()) {
@@ -123,8 +123,8 @@ fn multiply(
         for b in right {
             let guard = alphabet.and(a.guard, b.guard);
             if !guard.is_empty() {
-                let (next, postponed) = (a.next.union(&b.next), a.postponed.union(&b.postponed));
-                terms.push(Term { guard, next, postponed });
+                let (next, pending) = (a.next.union(&b.next), a.pending.union(&b.pending));
+                terms.push(Term { guard, next, pending });
             }
         }
         let made = terms[before..].iter().map(|term| WORK_PER_TERM + 2 * term.next.cost());
@@ -141,7 +141,7 @@ fn multiply_and_prune(
     let mut terms = multiply(alphabet, left, right)?;
     // A term can only make way for a lighter one, and twins end up side by side.
     terms.sort_unstable_by(|a, b| {
-        (a.burden(), &a.next, &a.postponed).cmp(&(b.burden(), &b.next, &b.postponed))
+        (a.burden(), &a.next, &a.pending).cmp(&(b.burden(), &b.next, &b.pending))
     });
     let mut kept: Vec<Term> = Vec::with_capacity(terms.len());
     let mut terms = terms.into_iter().peekable();

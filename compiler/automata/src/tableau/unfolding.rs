@@ -133,12 +133,12 @@ impl Unfolding {
         let mut term = self.carrying(later);
         match node {
             Eventually(goal) | Until(_, goal) | StrongRelease(goal, _) => {
-                term.postponed = IdSet::single(self.obligations.index(&mut self.formulas, id));
+                term.pending = IdSet::single(self.obligations.index(&mut self.formulas, id));
                 let now_or_never = self.trigger(goal);
                 term.guard = self.alphabet.not(now_or_never);
             }
             Next(..) | Within(..) if self.mode == Mode::Finite => {
-                term.postponed = IdSet::single(self.obligations.index(&mut self.formulas, id));
+                term.pending = IdSet::single(self.obligations.index(&mut self.formulas, id));
             }
             _ => {}
         }
@@ -213,18 +213,18 @@ impl Unfolding {
         GateId::new(self.gates.len() - 1)
     }
 
-    /// The terms, over all letters, that meet the formulas in `due` and hand `folded` on as it is.
+    /// The terms, over all letters, that meet the formulas in `now` and hand `folded` on as it is.
     pub fn terms_meeting(
         &mut self,
-        due: &[FormulaId],
+        now: &[FormulaId],
         folded: &[FormulaId],
     ) -> Result<Terms, OverBudget> {
-        let mut parts = Vec::with_capacity(due.len() + 1);
+        let mut parts = Vec::with_capacity(now.len() + 1);
         if !folded.is_empty() {
             let all = self.formulas.and(folded.iter().copied());
             parts.push(Terms::new(vec![self.carrying(all)]));
         }
-        for &id in due {
+        for &id in now {
             let gate = self.unfold(id);
             parts.push(self.terms(gate)?);
         }

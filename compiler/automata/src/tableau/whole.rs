@@ -2,7 +2,7 @@
 //!
 //! Nobody reads these states, so two liberties are taken that keep them few. Formulas such as
 //! `G F a` are left folded while something else must still happen first (Babiak et al., 2012), and
-//! patrols are run as [errands](super::errands).
+//! the goals of a [patrol](super::patrol) are pursued one at a time.
 
 use ltlc_logic::alphabet::Alphabet;
 use ltlc_logic::budget::{Attempt, Meter, OverBudget};
@@ -10,7 +10,7 @@ use ltlc_logic::formula::{FormulaId, Formulas, Node};
 use ltlc_logic::ids::IdSet;
 use rustc_hash::FxHashSet;
 
-use super::errands::{errand_terms, take_patrol};
+use super::patrol::{patrol_terms, take_patrol};
 use super::unfolding::{Mode, Unfolding};
 use crate::automaton::{Automaton, Builder};
 
@@ -45,19 +45,19 @@ impl Explorer {
         let unfolding = &mut self.unfolding;
         let passing = passing(&unfolding.formulas, formula);
         let mut builder = Builder::new((unfolding.state_of(formula), IdSet::EMPTY));
-        while let Some((state, errand)) = builder.next_state(&mut unfolding.alphabet)? {
-            let mut due = unfolding.obligations.formulas(&state);
-            let mut folded = take_suspended(&unfolding.formulas, &mut due, &passing);
-            let patrol = take_patrol(&unfolding.formulas, &mut due);
+        while let Some((state, current_goal)) = builder.next_state(&mut unfolding.alphabet)? {
+            let mut now = unfolding.obligations.formulas(&state);
+            let mut folded = take_suspended(&unfolding.formulas, &mut now, &passing);
+            let patrol = take_patrol(&unfolding.formulas, &mut now);
             folded.extend(&patrol);
-            let errand_terms = errand_terms(unfolding, &patrol, &errand)?;
-            for term in unfolding.terms_meeting(&due, &folded)?.iter() {
+            let patrol_terms = patrol_terms(unfolding, &patrol, &current_goal)?;
+            for term in unfolding.terms_meeting(&now, &folded)?.iter() {
                 let target = unfolding.essential(&term.next);
-                unfolding.alphabet.meter().spend(errand_terms.len() * (4 + target.cost()))?;
-                for errand in &errand_terms {
-                    let guard = unfolding.alphabet.and(term.guard, errand.guard);
-                    let owed = term.postponed.union(&errand.postponed);
-                    builder.edge(guard, (target.clone(), errand.next.clone()), owed);
+                unfolding.alphabet.meter().spend(patrol_terms.len() * (4 + target.cost()))?;
+                for step in &patrol_terms {
+                    let guard = unfolding.alphabet.and(term.guard, step.guard);
+                    let pending = term.pending.union(&step.pending);
+                    builder.edge(guard, (target.clone(), step.next.clone()), pending);
                 }
             }
         }
@@ -71,22 +71,23 @@ impl Attempt for Explorer {
     }
 }
 
-/// Takes out the suspendable obligations, if another must pass before any run settles.
+/// Takes out the suspendable obligations, if another must pass first. In `F b & G F a`, that
+/// leaves `G F a` folded until `b` has come.
 fn take_suspended(
     formulas: &Formulas,
-    due: &mut Vec<FormulaId>,
+    now: &mut Vec<FormulaId>,
     passing: &FxHashSet<FormulaId>,
 ) -> Vec<FormulaId> {
     let is_suspendable = |id| formulas.is_suspendable(id) && !formulas.is_boolean(id);
-    let candidates = due.iter().copied().filter(|id| passing.contains(id));
+    let candidates = now.iter().copied().filter(|id| passing.contains(id));
     match candidates.min_by_key(|&id| is_suspendable(id)) {
-        Some(first) => due.extract_if(.., |&mut id| id != first && is_suspendable(id)).collect(),
+        Some(first) => now.extract_if(.., |&mut id| id != first && is_suspendable(id)).collect(),
         None => Vec::new(),
     }
 }
 
-/// The parts of a formula that an accepted run is owed only finitely often: those that neither may
-/// last for ever nor are brought up again and again by something that may.
+/// The parts of a formula that an accepted run is asked for only finitely often: those that neither
+/// may last for ever nor are brought up again and again by something that may.
 fn passing(formulas: &Formulas, root: FormulaId) -> FxHashSet<FormulaId> {
     let parts = formulas.subformulas([root]);
     let (mut passing, mut repeated) = (FxHashSet::default(), FxHashSet::default());

@@ -104,15 +104,16 @@ fn trace(start: StateId, found: &Found) -> Lasso {
     };
     let entry = prefix.last().map_or(start, |step| step.target);
     let mut cycle = shortest_path(&leaving, entry, |_| true);
-    let mut owed = cycle[0].postponed.clone();
+    let mut pending = cycle[0].pending.clone();
     loop {
         let here = cycle[cycle.len() - 1].target;
-        let path = match owed.is_empty() {
+        let path = match pending.is_empty() {
             true if here == entry => break,
             true => shortest_path(&leaving, here, |step| step.target == entry),
-            false => shortest_path(&leaving, here, |step| !owed.is_subset(&step.postponed)),
+            false => shortest_path(&leaving, here, |step| !pending.is_subset(&step.pending)),
         };
-        owed = path.iter().fold(owed, |owed: IdSet, step| owed.intersection(&step.postponed));
+        pending =
+            path.iter().fold(pending, |pending: IdSet, step| pending.intersection(&step.pending));
         cycle.extend(path);
     }
     let letters = |path: Vec<&Move>| path.into_iter().map(|step| step.letter.clone()).collect();

@@ -13,7 +13,7 @@ pub use english::{Moment, Reading, reading};
 use ltlc_logic::alphabet::{Lasso, Letter};
 use ltlc_logic::budget::{Budget, OverBudget};
 use ltlc_logic::formula::FormulaId;
-use ltlc_plan::{NoPlan, Outline, Subgoals};
+use ltlc_plan::{NoPlan, Outline, SubgoalGraph};
 use rustc_hash::FxHashMap;
 
 use crate::resolve::{Op, Part, Program, Spec, Term};
@@ -47,7 +47,7 @@ pub fn plan(
     program: &Program,
     spec: &Spec,
     budget: &Budget,
-) -> Result<Result<(Subgoals, Outline), NoPlan>, OverBudget> {
+) -> Result<Result<(SubgoalGraph, Outline), NoPlan>, OverBudget> {
     let (mut solver, [term]) = Solver::new(program, [&spec.term], budget);
     let whole = solver.lower(&term, term.root(), &[]);
     solver.plan(program.world.as_ref(), whole)

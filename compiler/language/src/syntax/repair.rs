@@ -1,7 +1,7 @@
 //! Reports the slips in one formula, and mends its tokens so that the grammar can read the rest.
 //!
-//! A formula alternates between operands and operators, so one pass that knows which is due can say
-//! what is missing and where, in time linear in the text however many errors it has.
+//! A formula alternates between operands and operators, so one pass that knows which must come can
+//! say what is missing and where, in time linear in the text however many errors it has.
 
 use super::foreign;
 use super::token::{Keyword, Kind, Token};
@@ -27,11 +27,11 @@ pub(super) fn formula(
         mended,
         errors,
         open: Vec::new(),
-        operand_is_due: true,
+        expects_operand: true,
     };
     while let [token, rest @ ..] = repair.rest {
         repair.rest = rest;
-        if repair.operand_is_due {
+        if repair.expects_operand {
             repair.operand(*token);
         } else {
             repair.operator(*token);
@@ -85,7 +85,7 @@ struct Repair<'a> {
     errors: &'a mut Vec<Diagnostic>,
     /// The brackets that are open, innermost last.
     open: Vec<Bracket>,
-    operand_is_due: bool,
+    expects_operand: bool,
 }
 
 struct Bracket {
@@ -283,7 +283,7 @@ impl<'a> Repair<'a> {
     }
 
     fn finish(mut self, ends_in_quote: bool) {
-        if self.operand_is_due {
+        if self.expects_operand {
             self.missing_operand(None);
         }
         while let Some(&Bracket { token, .. }) = self.open.last() {
@@ -319,7 +319,7 @@ impl<'a> Repair<'a> {
     }
 
     fn keep(&mut self, token: Token) {
-        self.operand_is_due = matches!(
+        self.expects_operand = matches!(
             token.kind,
             Kind::Prefix(_) | Kind::Infix(_) | Kind::Relation(_) | Kind::Open | Kind::Comma
         );

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use ltlc_logic::alphabet::{Cube, Guard, Letter, Literal};
 use ltlc_logic::budget::OverBudget;
 
-use super::Subgoals;
+use super::SubgoalGraph;
 use crate::Goal;
 
-impl Subgoals {
+impl SubgoalGraph {
     /// A guard as a few cubes.
     pub fn cover(&mut self, guard: Guard) -> Result<Arc<[Cube]>, OverBudget> {
         if !self.covers.contains_key(&guard) {

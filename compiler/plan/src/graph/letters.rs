@@ -6,7 +6,7 @@ use ltlc_logic::alphabet::{Guard, Letter, Literal};
 use ltlc_logic::budget::OverBudget;
 use rustc_hash::FxBuildHasher;
 
-use super::Subgoals;
+use super::SubgoalGraph;
 
 /// The most letters that a [`Breadth::Every`] search tries from one state.
 const MAX_LETTERS: usize = 1024;
@@ -27,7 +27,7 @@ impl Breadth {
     pub const ALL: [Breadth; 3] = [Breadth::Plain, Breadth::Expectant, Breadth::Every];
 }
 
-impl Subgoals {
+impl SubgoalGraph {
     /// The letters that are worth trying from `state`, with the inputs as they are if that can be.
     pub(crate) fn letters(
         &mut self,

@@ -15,8 +15,8 @@ mod stutter;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use ltlc_automata::tableau::{StateId, Tableau};
-use ltlc_logic::alphabet::{Cube, Guard, Letter};
+use ltlc_automata::tableau::{StateId, Successor, Tableau, Transitions};
+use ltlc_logic::alphabet::{Alphabet, Cube, Guard, Letter};
 use ltlc_logic::budget::OverBudget;
 use ltlc_logic::formula::{FormulaId, Formulas, LabelId, Node};
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
@@ -24,11 +24,11 @@ use petgraph::visit::EdgeRef;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) use self::letters::Breadth;
-use self::stutter::Landing;
-pub use self::stutter::Settling;
+use self::stutter::Closure;
+pub use self::stutter::Stutter;
 use crate::{Costs, Goal, Route};
 
-/// Names a [`Move`] of one [`Subgoals`].
+/// Names a [`Move`] of one [`SubgoalGraph`].
 pub type MoveId = EdgeIndex;
 
 /// One subgoal, and what meeting it does to the automaton.
@@ -42,31 +42,31 @@ pub struct Move {
     pub guard: Guard,
     /// The letters through which it can be waited for.
     pub waiting: Guard,
-    /// What must follow it.
-    pub settling: Settling,
+    /// The repeats of its letter that must follow it.
+    pub stutter: Stutter,
     /// Whether the inputs must change first.
     pub needs_inputs: bool,
     /// Whether it needs the robot to get there without crossing open floor, though the spec has no
-    /// rule against that.
-    pub(crate) is_leap: bool,
+    /// rule against that. Under `G (!a -> F b)`, any step off `a` makes `F b` pending.
+    pub(crate) shuns_floor: bool,
     /// The letter from which it was found.
     pub letter: Letter,
-    /// The eventualities that it does nothing for, sorted.
-    pub postponed: Arc<[FormulaId]>,
+    /// The eventualities that it leaves pending, sorted.
+    pub pending: Arc<[FormulaId]>,
     /// Equal goals, and equal `reach` cubes, have equal numbers.
     pub(crate) goal_id: usize,
     pub(crate) reach_id: usize,
 }
 
 impl Move {
-    /// Whether the move meets an eventuality that is due.
-    pub fn pays(&self, eventuality: &FormulaId) -> bool {
-        self.postponed.binary_search(eventuality).is_err()
+    /// Whether the move fulfils an eventuality that is pending before it.
+    pub fn fulfils(&self, eventuality: &FormulaId) -> bool {
+        self.pending.binary_search(eventuality).is_err()
     }
 
-    /// Whether it meets any of these.
-    pub fn pays_any(&self, eventualities: &[FormulaId]) -> bool {
-        eventualities.iter().any(|eventuality| self.pays(eventuality))
+    /// Whether it fulfils any of these.
+    pub fn fulfils_any(&self, eventualities: &[FormulaId]) -> bool {
+        eventualities.iter().any(|eventuality| self.fulfils(eventuality))
     }
 
     /// Whether a robot at `letter` can set about it now.
@@ -87,9 +87,8 @@ pub(crate) fn invariants(formulas: &Formulas, assumptions: &[FormulaId]) -> Vec<
 
 /// The graph of subgoals of every formula in a tableau.
 #[derive(Clone, Debug)]
-pub struct Subgoals {
-    /// The automaton underneath.
-    pub tableau: Tableau,
+pub struct SubgoalGraph {
+    pub(crate) tableau: Tableau,
     /// The labels that the robot cannot make true or false, sorted.
     pub inputs: Vec<LabelId>,
     /// Whether the robot can keep a label true by staying where it is.
@@ -110,16 +109,20 @@ pub struct Subgoals {
     reaches: IndexSet<Cube, FxBuildHasher>,
     /// The first letter seen to lead to a live state that cannot take it again, with the letters
     /// that it can take: the usual reason why there is no plan.
-    pub(crate) cliff: Option<(Guard, Guard)>,
+    pub(crate) dead_end: Option<(Guard, Guard)>,
 }
 
-impl Subgoals {
+impl SubgoalGraph {
     /// A graph with no node yet. It never waits for inputs that `assumptions` rule out for good.
-    pub fn new(mut tableau: Tableau, inputs: &[LabelId], assumptions: &[FormulaId]) -> Subgoals {
+    pub fn new(
+        mut tableau: Tableau,
+        inputs: &[LabelId],
+        assumptions: &[FormulaId],
+    ) -> SubgoalGraph {
         let invariants = invariants(tableau.formulas(), assumptions);
         let kept = tableau.formulas_mut().and(invariants);
         let trusted = tableau.guard(kept);
-        Subgoals {
+        SubgoalGraph {
             trusted,
             inputs: inputs.to_vec(),
             can_stand_still: true,
@@ -134,7 +137,7 @@ impl Subgoals {
             covers: FxHashMap::default(),
             goals: IndexSet::default(),
             reaches: IndexSet::default(),
-            cliff: None,
+            dead_end: None,
         }
     }
 
@@ -149,6 +152,36 @@ impl Subgoals {
         let meter = self.tableau.meter();
         meter.check(meter.total() - self.work_before)?;
         meter.allow_states(5 * moves).or(Err(OverBudget::Work))
+    }
+
+    /// The store of the formulas that its states speak of.
+    pub fn formulas(&self) -> &Formulas {
+        self.tableau.formulas()
+    }
+
+    /// The alphabet of its guards.
+    pub fn alphabet(&self) -> &Alphabet {
+        self.tableau.alphabet()
+    }
+
+    /// The same, to compute with guards.
+    pub fn alphabet_mut(&mut self) -> &mut Alphabet {
+        self.tableau.alphabet_mut()
+    }
+
+    /// What a run from a state must satisfy.
+    pub fn obligations(&self, state: StateId) -> &[FormulaId] {
+        self.tableau.obligations(state)
+    }
+
+    /// The eventualities that can be pending in a state.
+    pub fn eventualities(&self, state: StateId) -> Vec<FormulaId> {
+        self.tableau.eventualities(state)
+    }
+
+    /// The letters that a state can read.
+    pub fn viable(&mut self, state: StateId) -> Guard {
+        self.tableau.viable(state)
     }
 
     /// A move of this graph.
@@ -167,7 +200,7 @@ impl Subgoals {
 
     /// Whether keeping the move's goal true for ever satisfies the spec.
     pub(crate) fn is_rest(&self, id: MoveId) -> bool {
-        self.is_loop(id) && self.get(id).postponed.is_empty() && !self.get(id).needs_inputs
+        self.is_loop(id) && self.get(id).pending.is_empty() && !self.get(id).needs_inputs
     }
 
     /// Whether some move of `route` has to wait for the inputs.
@@ -190,9 +223,9 @@ impl Subgoals {
             return Ok(moves.clone());
         }
         let (source, mut moves) = (self.graph[node], Vec::new());
-        for landing in self.landings(source, letter)? {
-            let (source, landing) = self.widened(source, landing, letter)?;
-            moves.extend(self.add_move(node, source, landing, letter)?);
+        for closure in self.stutter_closure(source, letter)? {
+            let (source, closure) = self.widened(source, closure, letter)?;
+            moves.extend(self.add_move(node, source, closure, letter)?);
         }
         self.tableau.alphabet().check()?;
         Ok(self.on_letter.entry(key).or_insert(moves.into()).clone())
@@ -204,19 +237,19 @@ impl Subgoals {
         &mut self,
         node: NodeIndex,
         source: StateId,
-        Landing { state, first, settling, postponed }: Landing,
+        Closure { state, first, stutter, pending }: Closure,
         letter: &Letter,
     ) -> Result<Option<MoveId>, OverBudget> {
         // `F (a & X a)` takes a robot that can stay in `a` for a step.
         if !self.can_stand_still
-            && settling.steps > 0
-            && !self.tableau.alphabet().contains(settling.allowed, &self.floor(letter))
+            && stutter.steps > 0
+            && !self.tableau.alphabet().contains(stutter.allowed, &self.floor(letter))
         {
             return Ok(None);
         }
         let waiting = self.waiting(source);
-        let guard = self.tableau.alphabet_mut().and(first, settling.allowed);
-        if state == self.graph[node] && guard == waiting && !postponed.is_empty() {
+        let guard = self.tableau.alphabet_mut().and(first, stutter.allowed);
+        if state == self.graph[node] && guard == waiting && !pending.is_empty() {
             return Ok(None);
         }
         let allowed = self.tableau.alphabet_mut().or(waiting, guard);
@@ -228,19 +261,19 @@ impl Subgoals {
             source,
             guard,
             waiting,
-            settling,
+            stutter,
             needs_inputs: !self.tableau.alphabet().contains(self.scope, letter),
-            is_leap: self.shuns_open_floor(source, allowed, letter),
+            shuns_floor: self.shuns_open_floor(source, allowed, letter),
             letter: letter.clone(),
-            postponed: postponed.into(),
+            pending: pending.into(),
             goal_id,
             reach_id,
         };
         let target = self.node(state);
         let twin = self.graph.edges_connecting(node, target).find(|edge| {
             let old = edge.weight();
-            (old.goal_id, old.guard, old.waiting, old.needs_inputs, &old.postponed)
-                == (goal_id, guard, waiting, new.needs_inputs, &new.postponed)
+            (old.goal_id, old.guard, old.waiting, old.needs_inputs, &old.pending)
+                == (goal_id, guard, waiting, new.needs_inputs, &new.pending)
         });
         let twin = twin.map(|edge| edge.id());
         Ok(Some(twin.unwrap_or_else(|| self.graph.add_edge(node, target, Arc::new(new)))))
@@ -284,5 +317,19 @@ impl Subgoals {
             .entry((node, self.scope, breadth))
             .or_insert(moves.into_iter().collect())
             .clone())
+    }
+}
+
+impl Transitions for SubgoalGraph {
+    fn step(&mut self, state: StateId, letter: &Letter) -> Result<Vec<Successor>, OverBudget> {
+        self.tableau.step(state, letter)
+    }
+
+    fn is_live(&mut self, state: StateId) -> Result<bool, OverBudget> {
+        self.tableau.is_live(state)
+    }
+
+    fn asks_no_more(&self, state: StateId, other: StateId) -> bool {
+        self.tableau.asks_no_more(state, other)
     }
 }

@@ -1,5 +1,9 @@
-//! Where the automaton comes to rest when one letter is read again and again, as a robot that has
-//! arrived somewhere makes it do.
+//! The stutter closure of a letter: the states that the automaton passes when it reads that letter
+//! again and again, up to the first that can wait.
+//!
+//! A robot that arrives somewhere is there for several steps. Under `F (a & X a)` the first `a`
+//! leads to a state that needs another, and the second to one that can wait. Under `F (a & X b)`,
+//! with `a` and `b` exclusive, the second `a` leads nowhere, and so there is no such move.
 
 use std::sync::Arc;
 
@@ -10,11 +14,11 @@ use ltlc_logic::formula::{FormulaId, Node};
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashSet;
 
-use super::{Breadth, MoveId, Subgoals};
+use super::{Breadth, MoveId, SubgoalGraph};
 
-/// The steps after a letter that the automaton needs to come to a state that can wait.
+/// The repeats of a letter that the automaton needs to come to a state that can wait.
 #[derive(Clone, Debug)]
-pub struct Settling {
+pub struct Stutter {
     /// The state in which they begin, and the one after each.
     states: Arc<[StateId]>,
     /// How many are left; mostly none.
@@ -23,10 +27,10 @@ pub struct Settling {
     pub allowed: Guard,
 }
 
-impl Settling {
-    fn through(states: impl IntoIterator<Item = StateId>, allowed: Guard) -> Settling {
+impl Stutter {
+    fn through(states: impl IntoIterator<Item = StateId>, allowed: Guard) -> Stutter {
         let states: Arc<[_]> = states.into_iter().collect();
-        Settling { steps: states.len() - 1, states, allowed }
+        Stutter { steps: states.len() - 1, states, allowed }
     }
 
     /// The state from which the steps that are left begin.
@@ -35,28 +39,28 @@ impl Settling {
     }
 }
 
-/// A way that has not yet come to rest.
-struct Way {
+/// A path that has not yet come to a state that can wait.
+struct Path {
     state: StateId,
-    /// The position of the way that it prolongs.
+    /// The position of the path that it prolongs.
     before: Option<usize>,
     first: Guard,
     allowed: Guard,
-    postponed: Vec<FormulaId>,
+    pending: Vec<FormulaId>,
 }
 
-/// A way for a state to read one letter once or more.
-pub(crate) struct Landing {
+/// A path on which a state reads one letter once or more, and comes to a state that can wait.
+pub(crate) struct Closure {
     /// Where it ends.
     pub state: StateId,
     /// The letters that could stand in for it at the first step.
     pub first: Guard,
-    pub settling: Settling,
-    /// The eventualities that all its steps put off.
-    pub postponed: Vec<FormulaId>,
+    pub stutter: Stutter,
+    /// The eventualities that are pending on all its steps.
+    pub pending: Vec<FormulaId>,
 }
 
-impl Subgoals {
+impl SubgoalGraph {
     /// The letters that a run in `state` can read without leaving it.
     pub(crate) fn waiting(&mut self, state: StateId) -> Guard {
         *self.waiting.entry(state).or_insert_with(|| self.tableau.guard_into(state, state, None))
@@ -79,96 +83,102 @@ impl Subgoals {
     }
 
     /// The nodes that a run in any of `states`, having just read `letter`, comes to by reading it
-    /// again. A plain search takes only the quickest ways there: one that lingers to meet one more
+    /// again. A plain search takes only the quickest paths there: one that lingers to meet one more
     /// goal could be chosen afresh at every step, and never end.
     pub(crate) fn entries(
         &mut self,
         states: &[StateId],
         letter: &Letter,
         breadth: Breadth,
-    ) -> Result<Vec<(NodeIndex, Settling)>, OverBudget> {
+    ) -> Result<Vec<(NodeIndex, Stutter)>, OverBudget> {
         let (mut entries, all) = (Vec::new(), self.tableau.alphabet().all());
         for &state in states {
             if self.can_wait(state, letter)? {
-                entries.push((self.node(state), Settling::through([state], all)));
+                entries.push((self.node(state), Stutter::through([state], all)));
                 continue;
             }
-            let mut landings = self.landings(state, letter)?;
-            let fewest = landings.iter().map(|landing| landing.settling.steps).min();
-            landings.retain(|landing| {
-                breadth != Breadth::Plain || Some(landing.settling.steps) == fewest
+            let mut closures = self.stutter_closure(state, letter)?;
+            let fewest = closures.iter().map(|closure| closure.stutter.steps).min();
+            closures.retain(|closure| {
+                breadth != Breadth::Plain || Some(closure.stutter.steps) == fewest
             });
-            for Landing { state: end, first, settling, .. } in landings {
-                let allowed = self.tableau.alphabet_mut().and(first, settling.allowed);
-                let states = [state].into_iter().chain(settling.states.iter().copied());
-                entries.push((self.node(end), Settling::through(states, allowed)));
+            for Closure { state: end, first, stutter, .. } in closures {
+                let allowed = self.tableau.alphabet_mut().and(first, stutter.allowed);
+                let states = [state].into_iter().chain(stutter.states.iter().copied());
+                entries.push((self.node(end), Stutter::through(states, allowed)));
             }
         }
         Ok(entries)
     }
 
     /// The first states that can wait, on each way of reading `letter` once or more from `source`.
-    pub(crate) fn landings(
+    pub(crate) fn stutter_closure(
         &mut self,
         source: StateId,
         letter: &Letter,
-    ) -> Result<Vec<Landing>, OverBudget> {
+    ) -> Result<Vec<Closure>, OverBudget> {
         let allowed = self.tableau.alphabet().all();
-        let first_step = |(Successor { target: state, postponed }, first)| Way {
+        let first_step = |(Successor { target: state, pending }, first)| Path {
             state,
             before: None,
             first,
             allowed,
-            postponed,
+            pending,
         };
-        let mut ways: Vec<_> =
+        let mut paths: Vec<_> =
             self.live_steps(source, letter)?.into_iter().map(first_step).collect();
-        let (mut landings, mut seen) = (Vec::new(), FxHashSet::default());
+        let (mut closures, mut seen) = (Vec::new(), FxHashSet::default());
         for position in 0.. {
-            let Some(&Way { state, first, allowed, ref postponed, .. }) = ways.get(position) else {
+            let Some(&Path { state, first, allowed, ref pending, .. }) = paths.get(position) else {
                 break;
             };
-            let postponed = postponed.clone();
+            let pending = pending.clone();
             self.afford(0)?;
-            if !seen.insert((state, postponed.clone())) {
+            if !seen.insert((state, pending.clone())) {
                 continue;
             }
             if self.can_wait(state, letter)? {
                 let waiting = self.waiting(state);
                 let allowed = self.tableau.alphabet_mut().and(allowed, waiting);
-                let back = std::iter::successors(Some(position), |&at| ways[at].before);
-                let states = Vec::from_iter(back.map(|at| ways[at].state));
-                let settling = Settling::through(states.into_iter().rev(), allowed);
-                landings.push(Landing { state, first, settling, postponed });
+                let back = std::iter::successors(Some(position), |&at| paths[at].before);
+                let states = Vec::from_iter(back.map(|at| paths[at].state));
+                let stutter = Stutter::through(states.into_iter().rev(), allowed);
+                closures.push(Closure { state, first, stutter, pending });
                 continue;
             }
             let steps = self.live_steps(state, letter)?;
-            if steps.is_empty() && self.cliff.is_none() {
-                self.cliff = Some((first, self.tableau.viable(state)));
+            if steps.is_empty() && self.dead_end.is_none() {
+                self.dead_end = Some((first, self.tableau.viable(state)));
             }
-            for (Successor { target: state, postponed: mut still }, guard) in steps {
-                still.retain(|eventuality| postponed.contains(eventuality));
+            for (Successor { target: state, pending: mut still }, guard) in steps {
+                still.retain(|eventuality| pending.contains(eventuality));
                 let allowed = self.tableau.alphabet_mut().and(allowed, guard);
-                ways.push(Way { state, before: Some(position), first, allowed, postponed: still });
+                paths.push(Path { state, before: Some(position), first, allowed, pending: still });
             }
         }
-        Ok(landings)
+        Ok(closures)
     }
 
-    /// The state to which `letter` leads a run that waits for the move `id`, if it pays all that the
-    /// move would, though it may leave more to do.
+    /// The state to which `letter` leads a run that waits for the move `id`, if it fulfils all that
+    /// the move would, though it may leave more to do.
     pub fn stand_in(&mut self, id: MoveId, letter: &Letter) -> Result<Option<StateId>, OverBudget> {
         let planned = self.graph[id].clone();
         let open = self.tableau.eventualities(planned.source);
-        let pays_alike = |(step, _): &(Successor, Guard)| {
-            open.iter().all(|debt| !planned.pays(debt) || !step.postponed.contains(debt))
+        let fulfils_alike = |(step, _): &(Successor, Guard)| {
+            open.iter().all(|eventuality| {
+                !planned.fulfils(eventuality) || !step.pending.contains(eventuality)
+            })
         };
-        // To pay more than that could be to begin an errand out of turn.
-        let unpaid = |(step, _): &(Successor, Guard)| {
-            (open.iter().filter(|debt| step.postponed.contains(debt)).count(), step.postponed.len())
+        // Under `G F (a & F b) & G F c`, a step that fulfils more than `F c` may begin `a & F b`
+        // out of turn.
+        let unfulfilled = |(step, _): &(Successor, Guard)| {
+            (
+                open.iter().filter(|eventuality| step.pending.contains(eventuality)).count(),
+                step.pending.len(),
+            )
         };
-        let steps = self.live_steps(planned.source, letter)?.into_iter().filter(pays_alike);
-        Ok(steps.max_by_key(unpaid).map(|(step, _)| step.target))
+        let steps = self.live_steps(planned.source, letter)?.into_iter().filter(fulfils_alike);
+        Ok(steps.max_by_key(unfulfilled).map(|(step, _)| step.target))
     }
 
     /// The steps to live states that `letter` makes, each with the letters that would do as well.
@@ -180,46 +190,47 @@ impl Subgoals {
         let mut steps = Vec::new();
         for step in self.tableau.step(state, letter)? {
             if self.tableau.is_live(step.target)? {
-                let guard = self.tableau.guard_into(state, step.target, Some(&step.postponed));
+                let guard = self.tableau.guard_into(state, step.target, Some(&step.pending));
                 steps.push((step, guard));
             }
         }
         Ok(steps)
     }
 
-    /// The same landing, from a state that owes already what the landing or open floor will leave
-    /// owing, if more letters can be waited through there. While an order stays on, every step raises
-    /// it anew, and the robot need not avoid what only does that.
+    /// The same closure from a state in which more eventualities are pending already, if more
+    /// letters can be waited through there. Under `G (order -> F desk)`, each step with `order`
+    /// makes `F desk` pending. If it will be after this move in any case, `order` need not be
+    /// avoided on the way.
     pub(crate) fn widened(
         &mut self,
         source: StateId,
-        landing: Landing,
+        closure: Closure,
         letter: &Letter,
-    ) -> Result<(StateId, Landing), OverBudget> {
+    ) -> Result<(StateId, Closure), OverBudget> {
         let (narrow, open) = (self.waiting(source), self.tableau.eventualities(source));
         let (mut wide, mut waiting) = (source, narrow);
-        let mut raised = landing.postponed.clone();
+        let mut raised = closure.pending.clone();
         if self.shuns_open_floor(source, narrow, letter) {
             let steps = self.tableau.step(source, &self.floor(letter))?.into_iter();
-            raised
-                .extend(steps.map(|step| step.postponed).min_by_key(Vec::len).unwrap_or_default());
+            raised.extend(steps.map(|step| step.pending).min_by_key(Vec::len).unwrap_or_default());
         }
-        for raised in raised.into_iter().filter(|debt| open.binary_search(debt).is_err()) {
-            let owing =
+        for raised in
+            raised.into_iter().filter(|eventuality| open.binary_search(eventuality).is_err())
+        {
+            let wider =
                 self.tableau.state_of(&[self.tableau.obligations(wide), &[raised]].concat())?;
-            let more = self.waiting(owing);
+            let more = self.waiting(wider);
             if self.tableau.alphabet_mut().implies(waiting, more) {
-                (wide, waiting) = (owing, more);
+                (wide, waiting) = (wider, more);
             }
         }
-        let is_same = |other: &Landing| {
-            (other.state, &other.postponed) == (landing.state, &landing.postponed)
-        };
+        let is_same =
+            |other: &Closure| (other.state, &other.pending) == (closure.state, &closure.pending);
         if waiting != narrow
-            && let Some(same) = self.landings(wide, letter)?.into_iter().find(is_same)
+            && let Some(same) = self.stutter_closure(wide, letter)?.into_iter().find(is_same)
         {
             return Ok((wide, same));
         }
-        Ok((source, landing))
+        Ok((source, closure))
     }
 }

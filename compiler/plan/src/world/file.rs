@@ -1,4 +1,5 @@
-//! Reads a world file's own list of labels and rules, and gives the readers of geometry their tables.
+//! Reads a world file's own list of labels and rules, and gives the readers of geometry their
+//! tables.
 
 use std::ops::Range;
 

@@ -9,7 +9,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, EdgeRef, Walker};
 
-/// Whether some run of the automaton on the lasso owes no mark for ever.
+/// Whether some run of the automaton on the lasso leaves no mark pending for ever.
 pub fn accepts(automaton: &Automaton, alphabet: &Alphabet, lasso: &Lasso) -> bool {
     let letters: Vec<_> = lasso.prefix.iter().chain(&lasso.cycle).collect();
     let node = |state, step| NodeIndex::new(state * letters.len() + step);
@@ -30,8 +30,9 @@ pub fn accepts(automaton: &Automaton, alphabet: &Alphabet, lasso: &Lasso) -> boo
                 .filter(|edge| component.contains(&edge.target()))
                 .map(|edge| *edge.weight())
                 .collect();
-            let is_paid = |mark| inside.iter().any(|edge| edge.owed().all(|owed| owed != mark));
-            inside.first().is_some_and(|edge| edge.owed().all(is_paid))
+            let is_fulfilled =
+                |mark| inside.iter().any(|edge| edge.pending().all(|pending| pending != mark));
+            inside.first().is_some_and(|edge| edge.pending().all(is_fulfilled))
         },
     )
 }
