@@ -1,16 +1,18 @@
 //! `ltlc monitor`.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use ltlc_compiler::alphabet::Letter;
-use ltlc_compiler::diagnostic::{count, quote};
+use ltlc_compiler::diagnostic::quote;
 use ltlc_handover::{is_closed_pipe, rejection};
 use ltlc_supervisor::Verdict;
-use ltlc_supervisor::log::{self, Event, LogError, Sampler, Time, Vocabulary};
+use ltlc_supervisor::log::{
+    self, Clock, Event, LogError, Record, Sampler, TimeField, Timing, Vocabulary, Warnings,
+};
 use ltlc_supervisor::monitor::{Monitor, Options, Report};
+use serde_json::{Value, json};
 
 use crate::input::{Subject, Syntax};
 use crate::plans::{self, Need};
@@ -21,6 +23,7 @@ use crate::{Rejected, output};
 #[command(after_help = "Examples:
   ltlc monitor task.ltl run.jsonl
   ltlc monitor task.plan.json run.csv --finite --period 0.5
+  ltlc monitor task.ltl run.csv --period 1 --time stamp:ms
   robot | ltlc monitor task.ltl")]
 pub struct Arguments {
     /// A source or a compiled plan [default: the folder's only .ltl file]
@@ -42,15 +45,60 @@ pub struct Arguments {
     /// List every breach of each rule, not only the first violation
     #[arg(long)]
     all: bool,
-    /// Make a step of every so many seconds of `time`, not of every line
-    #[arg(long, value_name = "SECONDS", value_parser = period)]
-    period: Option<f64>,
+    #[command(flatten)]
+    timing: TimeArguments,
 }
 
-/// Reads the value of `--period`.
-pub fn period(text: &str) -> Result<f64, &'static str> {
+/// The options on time, which `serve` has too.
+#[derive(clap::Args)]
+pub struct TimeArguments {
+    /// Make a step of every so many seconds, not of every line
+    #[arg(long, value_name = "SECONDS", value_parser = period)]
+    period: Option<f64>,
+    /// The field with the time, and its unit: ns, us, ms, s, min, h or d [default: time, in seconds]
+    #[arg(long, value_name = "FIELD[:UNIT]")]
+    time: Option<TimeField>,
+}
+
+impl TimeArguments {
+    pub fn timing(&self) -> Timing {
+        Timing { period: self.period, field: self.time.clone() }
+    }
+}
+
+fn period(text: &str) -> Result<f64, &'static str> {
     let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0 && seconds.is_finite());
     seconds.ok_or("give a number of seconds above 0")
+}
+
+/// The monitor of one spec, and what makes its steps if they are not the log's lines.
+#[derive(Clone)]
+struct Watch<'a> {
+    name: &'a str,
+    monitor: Monitor,
+    sampler: Option<Sampler>,
+}
+
+impl Watch<'_> {
+    /// Reads a record, which comes so many nanoseconds into the run; or with none, the run's end.
+    fn read(
+        &mut self,
+        record: Option<(&Record, i128)>,
+        warnings: &mut Warnings,
+    ) -> Result<(), String> {
+        let mut step = |letter: &_, time| {
+            self.monitor.observe(letter, time).map(drop).map_err(|e| e.to_string())
+        };
+        let Some(sampler) = &mut self.sampler else {
+            return record.map_or(Ok(()), |(record, _)| step(&record.letter, record.time));
+        };
+        match record {
+            Some((record, elapsed)) => sampler.take(record, elapsed, step)?,
+            None => sampler.finish(step)?,
+        }
+        sampler.warn(self.name, warnings);
+        Ok(())
+    }
 }
 
 /// The monitors of all the specs, over one run after another.
@@ -58,44 +106,80 @@ struct Audit<'a> {
     arguments: &'a Arguments,
     /// Whether the log may still be growing. A verdict is then told as soon as it is certain.
     is_piped: bool,
-    fresh: Vec<Monitor>,
-    /// The monitors of the specs that have not been reported on.
-    running: Vec<Monitor>,
-    steps: u64,
+    fresh: Vec<Watch<'a>>,
+    /// Those of the specs that have not been reported on.
+    running: Vec<Watch<'a>>,
+    clock: Clock,
+    is_in_run: bool,
+    has_steps: bool,
     is_violated: bool,
+    /// How many of the warnings have gone to standard error, and how many into JSON.
+    told: usize,
+    reported: usize,
     /// What went wrong with printing, which is no fault of the log's.
     failure: Option<anyhow::Error>,
 }
 
 impl Audit<'_> {
-    fn step(&mut self, letter: &Letter, time: Option<Time>) -> Result<(), String> {
-        self.steps += 1;
-        let mut has_news = false;
-        for monitor in &mut self.running {
-            has_news |= monitor.verdict()
-                != monitor.observe(letter, time).map_err(|error| error.to_string())?;
+    fn take(&mut self, event: Event, vocabulary: &mut Vocabulary) -> Result<(), String> {
+        match event {
+            Event::Record(record) => self.read(record, &mut vocabulary.warnings),
+            Event::Reset => self.end_run(&mut vocabulary.warnings),
+            Event::End if !self.has_steps => Err("the log has no steps".to_owned()),
+            Event::End => {
+                if let Some(doubt) = vocabulary.doubt() {
+                    vocabulary.warnings.add("labels never seen", || doubt);
+                }
+                self.end_run(&mut vocabulary.warnings)
+            }
         }
+    }
+
+    fn read(&mut self, record: &Record, warnings: &mut Warnings) -> Result<(), String> {
+        self.clock.objection(record.time.as_ref()).map_or(Ok(()), Err)?;
+        let elapsed = self.clock.advance(record.time.as_ref(), warnings)?;
+        (self.is_in_run, self.has_steps) = (true, true);
+        let is_decided = |watch: &mut Watch| watch.monitor.verdict() != Verdict::Open;
+        let mut has_news = false;
+        for watch in &mut self.running {
+            watch.read(Some((record, elapsed)), warnings)?;
+            has_news |= is_decided(watch);
+        }
+        self.tell(warnings);
         if has_news && self.is_piped && !self.arguments.all {
-            let decided = self.running.extract_if(.., |monitor| monitor.verdict() != Verdict::Open);
-            for report in decided.map(|monitor| monitor.report()).collect::<Vec<_>>() {
-                self.print(&report)?;
+            for watch in self.running.extract_if(.., is_decided).collect::<Vec<_>>() {
+                self.print(watch.monitor.report(), warnings)?;
             }
         }
         Ok(())
     }
 
-    fn end_run(&mut self) -> Result<(), String> {
-        for monitor in std::mem::replace(&mut self.running, self.fresh.clone()) {
-            self.print(&monitor.finish().map_err(|error| error.to_string())?)?;
+    fn end_run(&mut self, warnings: &mut Warnings) -> Result<(), String> {
+        if !std::mem::take(&mut self.is_in_run) {
+            return Ok(());
         }
-        self.steps = 0;
+        self.clock.finish(warnings)?;
+        self.clock = Clock::new(&self.arguments.timing.timing());
+        self.running.iter_mut().try_for_each(|watch| watch.read(None, warnings))?;
+        for watch in std::mem::replace(&mut self.running, self.fresh.clone()) {
+            self.print(watch.monitor.finish().map_err(|error| error.to_string())?, warnings)?;
+        }
         Ok(())
     }
 
-    fn print(&mut self, report: &Report) -> Result<(), String> {
+    fn tell(&mut self, warnings: &Warnings) {
+        for warning in &warnings.all()[self.told..] {
+            output::tell(format_args!("warning: {warning}"));
+            self.told += 1;
+        }
+    }
+
+    fn print(&mut self, report: Report, warnings: &Warnings) -> Result<(), String> {
         self.is_violated |= report.verdict == Verdict::Violated;
+        self.reported = warnings.all().len();
+        let report = Report { warnings: warnings.all().to_vec(), ..report };
         let text = match self.arguments.json {
-            true => serde_json::to_string(report).expect("its keys are strings") + "\n",
+            true => serde_json::to_string(&report).expect("its keys are strings") + "\n",
             false => report.to_string(),
         };
         // A piped log may never end, and so ends with its reader.
@@ -111,20 +195,33 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     if arguments.log.is_none() {
         arguments.log = arguments.file.take_if(|file| is_log(file));
     }
-    let Arguments { file, log, spec, finite, all, period, .. } = &arguments;
-    let subject = Subject {
-        file: file.as_deref(),
-        spec: spec.as_deref(),
-        syntax: arguments.syntax,
-        ..Subject::default()
-    };
+    // What goes to standard error, and is in no report, makes a last line of JSON.
+    let mut remarks = Value::Null;
+    let outcome = judge(&arguments, &mut remarks);
+    if let Err(error) = &outcome
+        && remarks["error"].is_null()
+    {
+        remarks["error"] = format!("{error:#}").into();
+    }
+    if arguments.json && !remarks.is_null() {
+        _ = output::print_if_read(format!("{remarks}\n"));
+    }
+    if outcome? { Ok(()) } else { bail!(Rejected) }
+}
+
+/// Says whether the log is in order and violates no spec.
+fn judge(arguments: &Arguments, remarks: &mut Value) -> Result<bool> {
+    let Arguments { file, log, spec, finite, all, .. } = arguments;
+    let subject = Subject { file: file.as_deref(), spec: spec.as_deref(), ..Subject::default() };
     let plan = plans::load(subject, Need::Judging)?;
-    let options = Options { finite: *finite, all: *all };
-    let monitor = |task| {
-        Monitor::new(&plan, task, options)
-            .with_context(|| format!("cannot follow {}", quote(&task.name)))
-    };
-    let fresh = plan.tasks.iter().map(monitor).collect::<Result<Vec<_>>>()?;
+    let (options, timing) = (Options { finite: *finite, all: *all }, arguments.timing.timing());
+    let mut fresh = Vec::new();
+    for task in &plan.tasks {
+        let monitor = Monitor::new(&plan, task, options)
+            .with_context(|| format!("cannot follow {}", quote(&task.name)))?;
+        let sampler = timing.period.map(|period| Sampler::new(&plan, task, period));
+        fresh.push(Watch { name: &task.name, monitor, sampler });
+    }
 
     let log = log.as_deref().filter(|&path| path != Path::new("-"));
     let name = log.map_or("standard input".into(), Path::to_string_lossy);
@@ -134,58 +231,35 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     };
     let is_piped = !log.unwrap_or(Path::new("/dev/stdin")).is_file();
     let mut audit = Audit {
-        arguments: &arguments,
+        arguments,
         is_piped,
         running: fresh.clone(),
         fresh,
-        steps: 0,
+        clock: Clock::new(&timing),
+        is_in_run: false,
+        has_steps: false,
         is_violated: false,
+        told: 0,
+        reported: 0,
         failure: None,
     };
-    let (mut vocabulary, mut sampler) =
-        (Vocabulary::new(&plan, period.is_some()), Sampler::new(*period));
-    let outcome =
-        follow(BufReader::with_capacity(1 << 16, input), &mut vocabulary, &mut sampler, &mut audit);
+    let (input, mut vocabulary) =
+        (BufReader::with_capacity(1 << 16, input), Vocabulary::timed(&plan, &timing));
+    let outcome = log::read(input, &mut vocabulary, |event, names| audit.take(event, names));
 
-    if let Some(doubt) = vocabulary.doubt() {
-        output::tell(format_args!("warning: {doubt}"));
-    }
-    if sampler.missed() > 0 {
-        let changes = count(sampler.missed() as usize, "change");
-        output::tell(format_args!(
-            "warning: {changes} of the labels fell between steps; a shorter `--period` would see \
-             them"
-        ));
+    audit.tell(&vocabulary.warnings);
+    if audit.reported < audit.told {
+        remarks["warnings"] = json!(vocabulary.warnings.all());
     }
     match (audit.failure, outcome) {
-        (Some(failure), _) if is_closed_pipe(&failure) && audit.is_violated => bail!(Rejected),
+        (Some(failure), _) if is_closed_pipe(&failure) && audit.is_violated => Ok(false),
         (Some(failure), _) => Err(failure),
         (_, Err(LogError::Io(error))) => Err(error).with_context(|| format!("cannot read {name}")),
-        (_, Err(error)) => Err(rejection(format_args!("{name}, {error}"))),
-        (_, Ok(())) if audit.is_violated => bail!(Rejected),
-        (_, Ok(())) => Ok(()),
-    }
-}
-
-fn follow(
-    input: impl BufRead,
-    vocabulary: &mut Vocabulary,
-    sampler: &mut Sampler,
-    audit: &mut Audit,
-) -> Result<(), LogError> {
-    let mut runs = 0;
-    let mut take = |event: Event| match event {
-        Event::Record(record) => sampler.take(record, |letter, time| audit.step(letter, time)),
-        Event::Reset => {
-            sampler.finish(|letter, time| audit.step(letter, time))?;
-            runs += u64::from(audit.steps > 0);
-            if audit.steps > 0 { audit.end_run() } else { Ok(()) }
+        (_, Err(error @ LogError::Line { line, .. })) => {
+            let message = format!("{name}, {error}");
+            (remarks["error"], remarks["line"]) = (json!(message), json!(line));
+            Err(rejection(message))
         }
-    };
-    log::read(input, vocabulary, &mut take)?;
-    take(Event::Reset).map_err(io::Error::other)?;
-    match runs {
-        0 => Err(LogError::Line { line: 1, message: "the log has no steps".to_owned() }),
-        _ => Ok(()),
+        (_, Ok(())) => Ok(!audit.is_violated),
     }
 }

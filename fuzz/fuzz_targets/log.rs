@@ -8,7 +8,7 @@ use libfuzzer_sys::fuzz_target;
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::resolve::{Options, Program};
 use ltlc_supervisor::Mission;
-use ltlc_supervisor::log::{self, Event, Sampler, Vocabulary};
+use ltlc_supervisor::log::{self, Clock, Event, Sampler, Timing, Vocabulary};
 
 /// So long that no time of day is many steps from another.
 const PERIOD: f64 = 1e9;
@@ -17,18 +17,25 @@ static PLAN: LazyLock<Plan> = LazyLock::new(|| {
     Plan::from(&Program::from_text(include_str!("../../examples/delivery.ltl"), Options::default()))
 });
 
-static MISSION: LazyLock<Mission> =
-    LazyLock::new(|| Mission::new(&PLAN, &PLAN.tasks[0], None).expect("the example has a plan"));
+static MISSION: LazyLock<Mission> = LazyLock::new(|| {
+    Mission::new(&PLAN, &PLAN.tasks[0], &Timing::default()).expect("the example has a plan")
+});
 
 fuzz_target!(|bytes: &[u8]| {
     for period in [None, Some(PERIOD)] {
-        let mut vocabulary = Vocabulary::new(&PLAN, period.is_some());
-        let mut sampler = Sampler::new(period);
-        _ = log::read(bytes, &mut vocabulary, |event| match event {
-            Event::Record(record) => sampler.take(record, |_, time| {
-                time.map(|time| time.to_string()).filter(|text| text.len() > 14).map_or(Ok(()), Err)
-            }),
-            Event::Reset => sampler.finish(|_, _| Ok(())),
+        let timing = Timing { period, field: None };
+        let mut vocabulary = Vocabulary::timed(&PLAN, &timing);
+        let mut clock = Clock::new(&timing);
+        let mut sampler = Sampler::new(&PLAN, &PLAN.tasks[0], PERIOD);
+        _ = log::read(bytes, &mut vocabulary, |event, vocabulary| {
+            let Event::Record(record) = event else { return sampler.finish(|_, _| Ok(())) };
+            clock.objection(record.time.as_ref());
+            let elapsed = clock.advance(record.time.as_ref(), &mut vocabulary.warnings)?;
+            // Times that are many periods apart would take too long.
+            sampler.take(record, elapsed, |_, time| {
+                let text = time.map(|time| time.to_string()).unwrap_or_default();
+                if text.len() > 11 || elapsed > 1 << 70 { Err(text) } else { Ok(()) }
+            })
         });
         vocabulary.doubt();
     }

@@ -5,7 +5,7 @@
 use libfuzzer_sys::fuzz_target;
 use ltlc_compiler::plan::Plan;
 use ltlc_supervisor::Mission;
-use ltlc_supervisor::log::Vocabulary;
+use ltlc_supervisor::log::{Timing, Vocabulary};
 use ltlc_supervisor::monitor::{Monitor, Options};
 use ltlc_worlds::CATALOGUE;
 
@@ -15,10 +15,10 @@ const STEPS: [&[u8]; 2] =
 fuzz_target!(|text: &str| {
     let Ok(plan) = Plan::from_json(text, CATALOGUE) else { return };
     Plan::from_json(&plan.to_json(Vec::new()), CATALOGUE).expect("what was written opens");
-    let mut vocabulary = Vocabulary::new(&plan, false);
+    let mut vocabulary = Vocabulary::new(&plan);
     let records = STEPS.map(|step| vocabulary.parse(step).ok().and_then(|line| line.record));
     for task in &plan.tasks {
-        if let Ok(mut mission) = Mission::new(&plan, task, None) {
+        if let Ok(mut mission) = Mission::new(&plan, task, &Timing::default()) {
             STEPS.iter().for_each(|step| _ = mission.request(step));
             mission.reply();
         }

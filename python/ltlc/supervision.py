@@ -55,9 +55,9 @@ class Monitor:
 
     def report(self) -> dict[str, Any]:
         """What `ltlc monitor --json` would print if the log ended here."""
-        if doubt := self._native.doubt():
-            warnings.warn(doubt, stacklevel=2)
         report: dict[str, Any] = json.loads(self._native.report())
+        for warning in report.get("warnings", []):
+            warnings.warn(warning, stacklevel=2)
         return report
 
     def __getstate__(self) -> tuple[Any, ...]:

@@ -60,7 +60,7 @@ impl Automaton {
         let translation = py
             .detach(|| translate(&source.formulas, formula, &source.rules, &options))
             .map_err(invalid)?;
-        Ok(Automaton { translation, options, vocabulary: Vocabulary::new(source, false), plan })
+        Ok(Automaton { translation, options, vocabulary: Vocabulary::new(source), plan })
     }
 
     fn state_count(&self) -> usize {

@@ -22,11 +22,7 @@ impl Monitor {
     fn new(plan: &Plan, finite: bool, all: bool) -> PyResult<Monitor> {
         let monitor = monitor::Monitor::new(&plan.0, plan.task()?, Options { finite, all })
             .map_err(invalid)?;
-        Ok(Monitor {
-            monitor,
-            vocabulary: Vocabulary::new(&plan.0, false),
-            history: History::default(),
-        })
+        Ok(Monitor { monitor, vocabulary: Vocabulary::new(&plan.0), history: History::default() })
     }
 
     fn step(&mut self, labels: &Bound<PyAny>) -> PyResult<&'static str> {
@@ -35,20 +31,21 @@ impl Monitor {
         Ok(self.monitor.observe(&letter, None).map_err(invalid)?.name())
     }
 
-    fn doubt(&self) -> Option<String> {
-        self.vocabulary.misspelling()
-    }
-
     fn report(&self) -> PyResult<String> {
-        Ok(to_json(self.monitor.clone().finish().map_err(invalid)?))
+        let mut report = self.monitor.clone().finish().map_err(invalid)?;
+        report.warnings.extend(self.vocabulary.warnings.all().iter().cloned());
+        report.warnings.extend(self.vocabulary.doubt());
+        Ok(to_json(report))
     }
 
     fn history(&self) -> String {
-        to_json(&self.history)
+        to_json((&self.history, self.vocabulary.doubts()))
     }
 
     fn replay(&mut self, history: &str) -> PyResult<()> {
-        self.history = serde_json::from_str(history).map_err(invalid)?;
+        let doubts;
+        (self.history, doubts) = serde_json::from_str(history).map_err(invalid)?;
+        self.vocabulary.restore(doubts);
         self.history
             .letters()
             .try_for_each(|letter| self.monitor.observe(letter, None).map(drop))

@@ -141,7 +141,7 @@ impl Run {
         let supervisor = Supervisor::new(&source.0, source.task()?).map_err(invalid)?;
         let termination = Termination::new(Limits { laps, hold, max_steps, keep_going });
         Ok(Run {
-            vocabulary: Vocabulary::new(&source.0, false),
+            vocabulary: Vocabulary::new(&source.0),
             plan,
             fresh: Arc::new((supervisor.clone(), termination.clone())),
             supervisor,

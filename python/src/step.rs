@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use ltlc_compiler::alphabet::Letter;
-use ltlc_supervisor::log::{Vocabulary, truth};
+use ltlc_supervisor::log::{Step, Value, Vocabulary};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyList, PyMapping, PySet, PyString};
@@ -13,66 +13,50 @@ use crate::invalid;
 
 /// The letter of `labels`.
 pub fn letter(vocabulary: &mut Vocabulary, labels: &Bound<PyAny>) -> PyResult<Letter> {
-    let values = vec![None; vocabulary.fields().len()];
-    let mut step = Step { vocabulary, holding: Letter::new(), values };
+    let mut step = Step::new(vocabulary);
     // Asking whether something is a mapping is slow, and most steps are plainly none.
     let is_plain = labels.is_instance_of::<PyList>() || labels.is_instance_of::<PySet>();
     if let Ok(dict) = labels.cast::<PyDict>() {
-        dict.iter().try_for_each(|(name, value)| step.read_entry(&name, &value))?;
+        dict.iter().try_for_each(|(name, value)| read_entry(&mut step, &name, &value))?;
     } else if !is_plain && labels.cast::<PyMapping>().is_ok() {
         for name in labels.try_iter()? {
             let name = name?;
-            step.read_entry(&name, &labels.get_item(&name)?)?;
+            read_entry(&mut step, &name, &labels.get_item(&name)?)?;
         }
     } else {
-        step.read_names(labels)?;
+        read_names(&mut step, labels)?;
     }
-    step.vocabulary.letter(step.holding, &step.values).map_err(invalid)
+    step.letter().map_err(invalid)
 }
 
-struct Step<'a> {
-    vocabulary: &'a mut Vocabulary,
-    holding: Letter,
-    values: Vec<Option<f64>>,
+fn read_names(step: &mut Step, names: &Bound<PyAny>) -> PyResult<()> {
+    if names.is_instance_of::<PyString>() {
+        let message = format!("give the labels as a collection, such as [{names:?}]");
+        return Err(PyTypeError::new_err(message));
+    }
+    let mut names = names.try_iter()?;
+    names.try_for_each(|name| step.list(name?.cast::<PyString>()?.to_str()?).map_err(invalid))
 }
 
-impl Step<'_> {
-    fn read_names(&mut self, names: &Bound<PyAny>) -> PyResult<()> {
-        if names.is_instance_of::<PyString>() {
-            let message = format!("give the labels as a collection, such as [{names:?}]");
-            return Err(PyTypeError::new_err(message));
-        }
-        names.try_iter()?.try_for_each(|name| self.hold(name?.cast::<PyString>()?.to_str()?))
+/// Reads an entry of a mapping, which may be a parsed line of a log or a row of a table.
+fn read_entry(step: &mut Step, name: &Bound<PyAny>, value: &Bound<PyAny>) -> PyResult<()> {
+    let name = name.cast::<PyString>()?.to_str()?;
+    let truth = value.cast::<PyBool>().ok().map(|truth| truth.is_true());
+    if name == "labels" && truth.is_none() {
+        return read_names(step, value);
     }
-
-    fn hold(&mut self, name: &str) -> PyResult<()> {
-        if let Some(label) = self.vocabulary.label(name).map_err(invalid)? {
-            self.holding.insert(label);
-        }
-        Ok(())
-    }
-
-    /// Reads an entry of a mapping, which may be a parsed line of a log or a row of a table.
-    fn read_entry(&mut self, name: &Bound<PyAny>, value: &Bound<PyAny>) -> PyResult<()> {
-        let name = name.cast::<PyString>()?.to_str()?;
-        let word =
-            value.cast::<PyString>().ok().map(|word| word.to_str()).transpose()?.map(str::trim);
-        let wrong = |what| invalid(format!("`{name}` is {value:?}, and must be {what}"));
-        if let Some(field) = self.vocabulary.field(name).map_err(invalid)? {
-            let number = word.map_or_else(|| value.extract().ok(), |word| word.parse().ok());
-            let number = number.filter(|number: &f64| !number.is_nan());
-            self.values[field] = Some(number.ok_or_else(|| wrong("a number"))?);
-            return Ok(());
-        }
-        match word.map(truth) {
-            _ if name == "labels" && !value.is_instance_of::<PyBool>() => self.read_names(value),
-            _ if !self.vocabulary.is_label(name) && !value.is_instance_of::<PyBool>() => Ok(()),
-            Some(None) => Err(wrong("true or false")),
-            Some(Some(false)) => Ok(()),
-            None if !value.is_truthy()? => Ok(()),
-            _ => self.hold(name),
-        }
-    }
+    let given = match truth {
+        _ if step.concerns(name).map_err(invalid)? => match value.cast::<PyString>() {
+            Ok(word) => step.give(name, Value::Text(word.to_str()?.trim())),
+            Err(_) => match value.extract() {
+                Ok(number) => step.give(name, Value::Number(number)),
+                Err(_) => step.give(name, Value::Other(&format!("{value:?}"))),
+            },
+        },
+        Some(true) => step.list(name),
+        _ => Ok(()),
+    };
+    given.map_err(invalid)
 }
 
 /// The letters of a run so far. An object is pickled as its history, and comes back by living

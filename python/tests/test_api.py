@@ -118,6 +118,30 @@ def test_a_step_that_is_doubtful_is_not_passed_in_silence():
         monitor.report()
 
 
+@pytest.mark.parametrize(
+    ("step", "words"),
+    [
+        ({"battery": 50, "estop": 2}, "true or false"),
+        ({"battery": 50, "estop": None}, "true or false"),
+        ({"battery": 50, "labels": ["low"]}, "battery < 20"),
+        ({"battery": 50, "labels": ["hazard"]}, "`hazard` is given as true"),
+        ({"battery": 50, "labels": ["estop"], "e-stop": False}, "both true and false"),
+    ],
+)
+def test_a_step_is_held_to_the_rules_of_a_log(step, words):
+    source = "atom red, estop; atom hazard = red | estop; input low = battery < 20;"
+    with pytest.raises(ValueError, match=words):
+        ltlc.Monitor(source + "spec s = G !hazard & G !low;").step(step)
+
+
+def test_a_warning_is_in_the_report_and_survives_pickling():
+    monitor = ltlc.Monitor("G (order -> F dock)")
+    for label in ["order", "dock", "oder"]:
+        monitor.step({label})
+    with pytest.warns(UserWarning, match="`oder`"):
+        assert "`oder`" in copy(monitor).report()["warnings"][0]
+
+
 def test_a_file_is_known_by_its_contents(tmp_path):
     (tmp_path / "tasks.txt").write_text("F dock")
     (tmp_path / "saved.plan").write_text(ltlc.compile("F dock").to_json())

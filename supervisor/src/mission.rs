@@ -6,8 +6,11 @@ use ltlc_compiler::plan::{Plan, Task};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::log::{Line, Sampler, Vocabulary};
+use crate::log::{Clock, Line, Record, Sampler, Timing, Vocabulary};
 use crate::{Mode, Refusal, Supervisor, Tariff, Verdict};
+
+/// The most requests that are gone through again to take a step back.
+const MAX_REPLAYED: usize = 1024;
 
 /// The answer to a request.
 #[derive(Debug, Serialize)]
@@ -26,65 +29,163 @@ pub struct Reply {
 /// replaying a log carries a mission on.
 #[derive(Clone, Debug)]
 pub struct Mission {
+    name: String,
     formulas: Formulas,
     vocabulary: Vocabulary,
-    period: Option<f64>,
-    fresh: Supervisor,
+    clock: Clock,
+    run: Run,
+    fresh: (Clock, Run),
+    /// An earlier state of the run, and the requests since. A request on the time of a step is
+    /// answered at once, but the next may have the same time, and then that step is taken again.
+    /// It is kept only where steps are counted: elsewhere one step more does no harm.
+    checkpoint: Option<(Run, Vec<Request>)>,
+}
+
+/// A request that has been found right.
+#[derive(Clone, Debug)]
+struct Request {
+    /// Its step, and the nanoseconds from the first.
+    record: Option<(Record, i128)>,
+    tariff: Option<Tariff>,
+}
+
+#[derive(Clone, Debug)]
+struct Run {
     supervisor: Supervisor,
-    sampler: Sampler,
+    sampler: Option<Sampler>,
     tariff: Tariff,
 }
 
+impl Run {
+    /// `is_last` says that no other request is known to come at the same time.
+    fn apply(&mut self, request: &Request, is_last: bool) -> Result<(), String> {
+        let Run { supervisor, sampler, tariff } = self;
+        let mut is_news = false;
+        if let Some(new) = &request.tariff {
+            is_news = new.is_news_to(tariff) && supervisor.observed > 0;
+            tariff.clone_from(new);
+        }
+        let mut step =
+            |letter: &_, _| supervisor.observe(letter, tariff).map(drop).map_err(|e| e.to_string());
+        match (&request.record, sampler) {
+            (None, _) => {}
+            (Some((record, _)), None) => step(&record.letter, record.time)?,
+            (Some((record, elapsed)), Some(sampler)) => {
+                sampler.take(record, *elapsed, &mut step)?;
+                if is_last {
+                    sampler.flush(&mut step)?;
+                }
+            }
+        }
+        // Costs that merely drift do not unsettle the route.
+        if is_news { supervisor.replan(tariff).map_err(|error| error.to_string()) } else { Ok(()) }
+    }
+}
+
 impl Mission {
-    /// The mission of carrying out `task`, with a step for each request or for each `period`.
-    pub fn new(plan: &Plan, task: &Task, period: Option<f64>) -> Result<Mission, Refusal> {
-        let fresh = Supervisor::new(plan, task)?;
-        Ok(Mission {
-            formulas: plan.formulas.clone(),
-            vocabulary: Vocabulary::new(plan, period.is_some()),
-            period,
-            supervisor: fresh.clone(),
-            fresh,
-            sampler: Sampler::new(period),
+    /// The mission of carrying out `task`, with a step for each request or for each period.
+    pub fn new(plan: &Plan, task: &Task, timing: &Timing) -> Result<Mission, Refusal> {
+        let run = Run {
+            supervisor: Supervisor::new(plan, task)?,
+            sampler: timing.period.map(|period| Sampler::new(plan, task, period)),
             tariff: Tariff::default(),
+        };
+        let counts_steps = run.sampler.as_ref().is_some_and(Sampler::counts_steps);
+        Ok(Mission {
+            name: task.name.clone(),
+            formulas: plan.formulas.clone(),
+            vocabulary: Vocabulary::timed(plan, timing),
+            clock: Clock::new(timing),
+            fresh: (Clock::new(timing), run.clone()),
+            checkpoint: counts_steps.then(|| (run.clone(), Vec::new())),
+            run,
         })
     }
 
-    /// The names that requests have used.
-    pub fn vocabulary(&self) -> &Vocabulary {
-        &self.vocabulary
+    /// What has been doubtful about the requests. The list only grows.
+    pub fn warnings(&self) -> &[String] {
+        self.vocabulary.warnings.all()
+    }
+
+    /// No request follows: adds the warnings that only a whole log gives cause for.
+    pub fn finish(&mut self) {
+        self.end_run();
+        if let Some(doubt) = self.vocabulary.doubt() {
+            self.vocabulary.warnings.add("labels never seen", || doubt);
+        }
+    }
+
+    fn end_run(&mut self) {
+        let warnings = &mut self.vocabulary.warnings;
+        if let Err(why) = self.clock.finish(warnings) {
+            warnings.add("unit of time", || why);
+        }
     }
 
     /// Acts on one request. One that is wrong changes nothing, and its error says why.
     pub fn request(&mut self, line: &[u8]) -> Result<(), String> {
-        let Line { record, reset, costs, between } = self.vocabulary.parse(line)?;
-        let mut tariff = self.tariff.revised(costs, between, &mut self.vocabulary)?;
-        if reset {
-            (self.supervisor, self.sampler) = (self.fresh.clone(), Sampler::new(self.period));
-        }
+        self.act(line, false)
+    }
 
-        let is_news = tariff.as_ref().is_some_and(|new| new.is_news_to(&self.tariff));
-        let (supervisor, costs) =
-            (&mut self.supervisor, tariff.as_mut().unwrap_or(&mut self.tariff));
-        let had_route = supervisor.observed > 0;
-        if let Some(record) = record {
-            self.sampler.take(&record, |letter, _| {
-                supervisor.observe(letter, costs).map(drop).map_err(|e| e.to_string())
-            })?;
+    /// Acts on a request that has been answered before. The robot has gone by that answer, so an
+    /// objection to the request comes too late, and is a warning.
+    pub fn replay(&mut self, line: &[u8], number: u64) -> Result<(), String> {
+        self.vocabulary.warnings.line = Some(number);
+        let outcome = self.act(line, true);
+        self.vocabulary.warnings.line = None;
+        outcome
+    }
+
+    fn act(&mut self, line: &[u8], is_answered: bool) -> Result<(), String> {
+        let Line { record, reset, costs, between, objection } = self.vocabulary.parse(line)?;
+        let time = record.as_ref().and_then(|record| record.time.as_ref());
+        match objection.or_else(|| self.clock.objection(time)) {
+            Some(why) if is_answered => self.vocabulary.warnings.add("answered before", || why),
+            Some(why) => return Err(why),
+            None => {}
         }
-        // Costs that merely drift do not unsettle the route.
-        if is_news && had_route {
-            supervisor.replan(costs).map_err(|error| error.to_string())?;
+        let tariff = self.run.tariff.revised(costs, between, &mut self.vocabulary)?;
+        if reset {
+            self.end_run();
+            let tariff = std::mem::take(&mut self.run.tariff);
+            (self.clock, self.run) = (self.fresh.0.clone(), Run { tariff, ..self.fresh.1.clone() });
+            self.checkpoint.iter_mut().for_each(|kept| *kept = (self.run.clone(), Vec::new()));
         }
-        if let Some(tariff) = tariff {
-            self.tariff = tariff;
+        let elapsed = self.clock.advance(time, &mut self.vocabulary.warnings)?;
+        let request = Request { record: record.map(|record| (record, elapsed)), tariff };
+        self.remember(&request)?;
+        self.run.apply(&request, true)?;
+        if let Some(sampler) = &self.run.sampler {
+            sampler.warn(&self.name, &mut self.vocabulary.warnings);
         }
+        Ok(())
+    }
+
+    /// Adds `request` to the checkpoint, and takes the last step back if the request revises it.
+    fn remember(&mut self, request: &Request) -> Result<(), String> {
+        let (Some((earlier, since)), Some(sampler)) = (&mut self.checkpoint, &self.run.sampler)
+        else {
+            return Ok(());
+        };
+        let is_later = |(_, elapsed): &(Record, i128)| sampler.is_past_last_step(*elapsed);
+        match &request.record {
+            Some(step) if !is_later(step) && !sampler.changed(&step.0.letter).is_empty() => {
+                since.drain(..).try_for_each(|request| earlier.apply(&request, false))?;
+                self.run = earlier.clone();
+            }
+            _ if since.len() < MAX_REPLAYED => {}
+            Some(step) if is_later(step) => {
+                (*earlier, *since) = (self.run.clone(), Vec::new());
+            }
+            _ => since.drain(..).try_for_each(|request| earlier.apply(&request, false))?,
+        }
+        since.push(request.clone());
         Ok(())
     }
 
     /// Where the mission stands, and what the robot is to do.
     pub fn reply(&self) -> Reply {
-        let (supervisor, subgoal) = (&self.supervisor, self.supervisor.subgoal());
+        let (supervisor, subgoal) = (&self.run.supervisor, self.run.supervisor.subgoal());
         Reply {
             verdict: supervisor.verdict(),
             laps: supervisor.laps(),

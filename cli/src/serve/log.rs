@@ -1,7 +1,7 @@
 //! The log of `ltlc serve --log`: the requests that were answered, from which a mission resumes.
 
 use std::fs::File;
-use std::io::{BufReader, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -9,6 +9,7 @@ use ltlc_compiler::diagnostic::count;
 use ltlc_supervisor::Mission;
 use ltlc_supervisor::log::read_line;
 
+use super::terms::Terms;
 use crate::output;
 
 pub struct Log {
@@ -20,7 +21,7 @@ pub struct Log {
 
 impl Log {
     /// Opens the log for appending, after replaying it into `mission` if that is asked for.
-    pub fn open(path: PathBuf, resume: bool, mission: &mut Mission) -> Result<Log> {
+    pub fn open(path: PathBuf, resume: bool, terms: &Terms, mission: &mut Mission) -> Result<Log> {
         let mut open = || {
             let file = File::options().read(true).append(true).create(true).open(&path)?;
             let mut log = Log { path: path.clone(), file, length: 0 };
@@ -31,7 +32,11 @@ impl Log {
                     "it holds a mission already; add `--resume` to carry that on, or name another \
                      file"
                 );
+                let is_recorded = log.file.metadata()?.len() > 0 && terms.check(&path)?;
                 log.replay(mission)?;
+                if !is_recorded {
+                    terms.record(&path)?;
+                }
             }
             Ok(log)
         };
@@ -52,10 +57,15 @@ impl Log {
         let (mut input, mut line) = (BufReader::new(&self.file), Vec::new());
         let (mut lines, mut is_ended) = (0, true);
         while read_line(&mut input, &mut line)? {
-            match if line.trim_ascii().is_empty() { Ok(()) } else { mission.request(&line) } {
+            // After a power cut, the part of a file that never reached the disk reads as zeros.
+            let kept = line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+            let (line, number) = (&line[..kept], lines as u64 + 1);
+            match if line.trim_ascii().is_empty() { Ok(()) } else { mission.replay(line, number) } {
+                _ if line.is_empty() && input.fill_buf()?.is_empty() => break,
+                _ if line.is_empty() => bail!("line {number} is NUL bytes, with more after them"),
                 Ok(()) => lines += 1,
-                Err(_) if is_cut_short(&line) => break,
-                Err(error) => bail!("line {}: {error}", lines + 1),
+                Err(_) if is_cut_short(line) => break,
+                Err(error) => bail!("line {number}: {error}"),
             }
             self.length += line.len() as u64;
             is_ended = line.ends_with(b"\n");

@@ -1,8 +1,9 @@
 //! `ltlc serve`.
 
 mod log;
+mod terms;
 
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
@@ -16,6 +17,7 @@ use crate::input::{Subject, Syntax};
 use crate::plans::{self, Need};
 use crate::{monitor, output};
 use log::Log;
+use terms::Terms;
 
 /// Steer your own robot: labels in, subgoal out, a line of JSON each
 #[derive(clap::Args)]
@@ -37,12 +39,11 @@ pub struct Arguments {
     /// Carry on the mission in the log, if there is one
     #[arg(long, requires = "log")]
     resume: bool,
-    /// Make a step of every so many seconds of `time`, not of every request
-    #[arg(long, value_name = "SECONDS", value_parser = monitor::period)]
-    period: Option<f64>,
+    #[command(flatten)]
+    timing: monitor::TimeArguments,
 }
 
-pub fn run(Arguments { file, spec, syntax, log, resume, period }: Arguments) -> Result<()> {
+pub fn run(Arguments { file, spec, syntax, log, resume, timing }: Arguments) -> Result<()> {
     let subject =
         Subject { file: file.as_deref(), spec: spec.as_deref(), syntax, ..Subject::default() };
     let plan = plans::load(subject, Need::Steering)?;
@@ -50,12 +51,15 @@ pub fn run(Arguments { file, spec, syntax, log, resume, period }: Arguments) -> 
         let names = plan.tasks.iter().take(20).map(|task| quote(&task.name));
         bail!("a robot carries out one spec; choose {} with `--spec`", list(names, "or"));
     };
-    let mut mission = Mission::new(&plan, task, period).map_err(rejection)?;
-    let mut log = log.map(|path| Log::open(path, resume, &mut mission)).transpose()?;
+    let timing = timing.timing();
+    let mut mission = Mission::new(&plan, task, &timing).map_err(rejection)?;
+    let open = |path| Log::open(path, resume, &Terms::new(&plan, task, &timing), &mut mission);
+    let mut log = log.map(open).transpose()?;
+    let mut told = 0;
+    tell_new_warnings(&mission, &mut told);
 
     let mut input = BufReader::with_capacity(1 << 16, io::stdin());
     let (mut line, mut accepted, mut replies) = (Vec::new(), Vec::new(), Vec::new());
-    let mut warned = None;
     while read_line(&mut input, &mut line).context("cannot read standard input")? {
         if !line.trim_ascii().is_empty() {
             match mission.request(&line) {
@@ -64,6 +68,11 @@ pub fn run(Arguments { file, spec, syntax, log, resume, period }: Arguments) -> 
                     serde_json::to_writer(&mut replies, &mission.reply())?;
                 }
                 Err(error) => serde_json::to_writer(&mut replies, &json!({ "error": error }))?,
+            }
+            if let warnings @ [_, ..] = tell_new_warnings(&mission, &mut told) {
+                // They are one more field of the object that has just been written.
+                replies.pop();
+                write!(replies, ",\"warnings\":{}}}", json!(warnings))?;
             }
             replies.push(b'\n');
         }
@@ -76,13 +85,16 @@ pub fn run(Arguments { file, spec, syntax, log, resume, period }: Arguments) -> 
             output::print(String::from_utf8_lossy(&replies))?;
             accepted.clear();
             replies.clear();
-            if warned.is_none() {
-                warned = mission
-                    .vocabulary()
-                    .misspelling()
-                    .inspect(|doubt| output::tell(format_args!("warning: {doubt}")));
-            }
         }
     }
+    mission.finish();
+    tell_new_warnings(&mission, &mut told);
     Ok(())
+}
+
+/// Prints the warnings after the first `told`, and returns them.
+fn tell_new_warnings<'a>(mission: &'a Mission, told: &mut usize) -> &'a [String] {
+    let new = &mission.warnings()[std::mem::replace(told, mission.warnings().len())..];
+    new.iter().for_each(|warning| output::tell(format_args!("warning: {warning}")));
+    new
 }

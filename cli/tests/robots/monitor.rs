@@ -1,24 +1,8 @@
 //! `ltlc monitor`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::{DEPOT, Folder, json_lines, log};
-
-/// The report of `ltlc monitor ARGUMENTS` on `log`.
-fn report(source: &str, log: &str, arguments: &str) -> Value {
-    let folder = Folder::with(&[("task.ltl", source), ("log", log)]);
-    let outcome = folder.run(&format!("ltlc monitor task.ltl log --json {arguments}"));
-    let report = json_lines(&outcome.out).pop().unwrap_or_else(|| panic!("{log}{}", outcome.err));
-    assert_eq!(outcome.status, i32::from(report["verdict"] == "violated"));
-    report
-}
-
-fn pick(value: &Value, keys: &[&str]) -> Value {
-    match value {
-        Value::Array(items) => items.iter().map(|item| pick(item, keys)).collect(),
-        _ => keys.iter().map(|&key| value[key].clone()).collect(),
-    }
-}
+use crate::{DEPOT, Folder, audit, log, pick, report};
 
 #[test]
 fn an_open_verdict_says_what_is_owed_and_since_when() {
@@ -41,7 +25,7 @@ fn a_violation_names_its_step_and_the_parts_to_blame() {
 
 #[test]
 fn a_broken_assumption_is_no_broken_spec() {
-    let report = report(DEPOT, &log("- order+low"), "");
+    let report = audit(DEPOT, log("- order+low"), "");
     assert_eq!(report["verdict"], "open");
     assert_eq!(
         pick(&report["broken_assumptions"], &["rule", "step"]),
@@ -115,15 +99,17 @@ fn nothing_missing_is_read_as_false() {
         (format!("{header}0,0,0,1\r\n0,0,0\r\n"), "line 3: `battery` is empty"),
         (format!("{header}0,0,0,20,5\n"), "line 2: the row has 5 cells"),
         (format!("{header}0,1,1,20\n"), "line 2: `shelf` and `desk` cannot hold together"),
-        (format!("# run 3\n{good}"), "line 1: a log in JSON has one object on each line"),
-        (format!("[{good}]"), "line 1: a log in JSON has one object on each line"),
+        (format!("run 3\n{good}"), "line 2: this is JSON, but a line above it is neither"),
         ("time,labels\n0,order\n".into(), "a table has a column for each label"),
-        ("order;shelf;desk;battery\n0;0;0;1.234\n0;0;0;9,5\n".into(), "line 3: `battery` is `9,5`"),
+        (
+            "order;shelf;desk;battery\n0;0;0;21.234\n0;0;0;9,5\n".into(),
+            "line 3: `battery` is `9,5`",
+        ),
         (format!("{good}{{\"labels\": []}}"), "line 2: the field `battery` is missing"),
         (format!("{good}\n{{\"label\": [], \"battery\": 1}}"), "line 3: `labels` is missing"),
         (
             format!("{good}{{\"labels\": [], \"battery\": null}}"),
-            "line 2: `battery` must be a number",
+            "line 2: `battery` is `null`, and must be a number",
         ),
         (format!("{good}{{\"labels\": [\"sh"), "line 2: this is not one whole JSON object"),
         (String::new(), "no steps"),
@@ -135,7 +121,7 @@ fn nothing_missing_is_read_as_false() {
     assert_eq!(report("F dock", &log("Dock"), "")["verdict"], "satisfied");
     let typo = Folder::with(&[("task.ltl", "F kitchen"), ("log.jsonl", &log("kitchn"))])
         .run("ltlc monitor log.jsonl");
-    assert!(typo.err.contains("`kitchn` but never `kitchen`"), "{}", typo.err);
+    assert!(typo.err.contains("`kitchn`; is it `kitchen`"), "{}", typo.err);
 }
 
 #[test]

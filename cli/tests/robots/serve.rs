@@ -2,14 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{DEPOT, Folder, json_lines, log};
-
-fn replies(folder: &Folder, requests: &str, arguments: &str) -> Vec<Value> {
-    folder.write("requests", requests);
-    let outcome = folder.run(&format!("ltlc serve {arguments} <requests"));
-    assert_eq!(outcome.status, 0, "{}", outcome.err);
-    json_lines(&outcome.out)
-}
+use crate::{DEPOT, Folder, log, replies};
 
 /// For each request, the mode and the label to reach, or `error`.
 fn orders(source: &str, requests: &[Value]) -> Vec<String> {
@@ -48,9 +41,10 @@ fn costs_choose_the_route_and_null_changes_it() {
         json!({"costs": {"a": null, "b": null}}),
         json!({"labels": [], "costs": {"a": 1, "b": 2}}),
         json!({"labels": ["b"]}),
-        json!({"reset": true, "labels": []}),
+        json!({"reset": true}),
+        json!({"labels": []}),
     ];
-    let expected = ["reach b", "reach a", "reach a", "stuck", "reach a", "done", "reach a"];
+    let expected = ["reach b", "reach a", "reach a", "stuck", "reach a", "done", "wait", "reach a"];
     assert_eq!(orders(&format!("{PLACES} spec s = F (a | b);"), &requests), expected);
 
     let between =
@@ -133,4 +127,53 @@ fn a_resumed_mission_answers_as_if_it_had_never_stopped() {
     folder.write("log", folder.read("log") + "{\"labels\": [\"de");
     assert_eq!(replies(&folder, after, "--log log --resume"), whole[4..]);
     assert_eq!(folder.read("log"), requests);
+}
+
+#[test]
+fn a_mission_resumes_only_on_the_terms_that_it_began_with() {
+    let folder = Folder::with(&[("task.ltl", DEPOT), ("other.ltl", &DEPOT.replace("20.5", "30"))]);
+    replies(&folder, &log("- order"), "task.ltl --log log --period 1");
+    for (arguments, words) in [
+        ("other.ltl --period 1", "another spec"),
+        ("task.ltl --period 2", "begun with `--period 1.0`"),
+        ("task.ltl", "begun with `--period 1.0`"),
+        ("task.ltl --period 1 --time time:ms", "begun with `--time time:s`"),
+    ] {
+        let outcome = folder.run(&format!("ltlc serve {arguments} --log log --resume </dev/null"));
+        assert!(outcome.status == 2 && outcome.err.contains(words), "{arguments}: {}", outcome.err);
+    }
+    assert_eq!(folder.read("log"), log("- order"));
+
+    folder.write("longer.ltl", format!("atom first; spec more = F desk & F first;\n{DEPOT}"));
+    assert_eq!(folder.run("ltlc compile task.ltl -o plan.json").status, 0);
+    for spec in ["plan.json", "longer.ltl --spec deliver"] {
+        let reply =
+            replies(&folder, "{\"costs\": {}}", &format!("{spec} --period 1 --log log --resume"));
+        assert_eq!(reply[0]["reach"], json!({"shelf": true}));
+    }
+}
+
+#[test]
+fn a_log_resumes_after_a_power_cut() {
+    let whole = log("- order");
+    for kept in [whole.clone(), whole.trim_end().to_owned(), format!("{whole}{{\"labels\": [\"de")]
+    {
+        let folder = Folder::with(&[("task.ltl", DEPOT), ("log", &(kept + &"\0".repeat(5000)))]);
+        assert_eq!(replies(&folder, &log("shelf"), "--log log --resume")[0]["step"], 2);
+        assert_eq!(folder.read("log"), whole.clone() + &log("shelf"));
+    }
+}
+
+#[test]
+fn a_request_that_was_once_answered_is_replayed_though_it_would_be_refused_now() {
+    let old = r#"{"labels": ["order"], "battery": 80}
+{"reset": true, "labels": ["low", "order"], "battery": 80}
+{"labels": ["shelf"], "order": 17, "battery": 80}
+"#;
+    let folder = Folder::with(&[("task.ltl", DEPOT), ("log", old), ("requests", &log("-"))]);
+    let outcome = folder.run("ltlc serve --log log --resume <requests");
+    assert!(
+        outcome.out.contains(r#""reach":{"desk":true}"#) && outcome.out.contains(r#""step":2"#)
+    );
+    assert!(outcome.err.contains("warning: line 2: `reset`"), "{}", outcome.err);
 }

@@ -1,9 +1,11 @@
 //! From a program to a plan, which stands without its source.
 
-use ltlc_logic::formula::Formulas;
-use ltlc_plan::{Clause, Plan, Task};
+use std::collections::BTreeMap;
 
-use crate::resolve::{Program, Spec};
+use ltlc_logic::formula::Formulas;
+use ltlc_plan::{Aliases, Clause, Plan, Task};
+
+use crate::resolve::{Op, Program, Spec};
 
 /// The clauses of `spec`. One that comes out of a definition or a pattern along with others has no
 /// words of its own, and is written out.
@@ -22,6 +24,27 @@ fn clauses(program: &Program, spec: &Spec, formulas: &mut Formulas) -> Vec<Claus
     meanings.into_iter().enumerate().map(clause).collect()
 }
 
+/// The defined names that the specs and assumptions use for conditions on one step.
+fn aliases(program: &Program, formulas: &mut Formulas) -> Aliases {
+    let mut found = BTreeMap::new();
+    let specs = program.specs.iter().map(|spec| &spec.term);
+    for term in specs.chain(program.assumptions.iter().map(|assumed| &assumed.term)) {
+        let uses = term.parts().filter(|(_, part)| matches!(part.op, Op::Name | Op::Call));
+        let (names, parts): (Vec<_>, Vec<_>) = uses
+            .filter_map(|(id, part)| {
+                let name = program.sources.text(part.span).trim_matches('"');
+                let is_defined = program.scope[program.scope.value(name)?].body.is_some();
+                (is_defined && !found.contains_key(name)).then_some((name, id))
+            })
+            .unzip();
+        if !parts.is_empty() {
+            found.extend(names.into_iter().zip(term.formulas(parts, formulas)));
+        }
+    }
+    found.retain(|name, id| formulas.is_boolean(*id) && formulas.find_label(name).is_none());
+    Aliases::new(found, formulas)
+}
+
 impl From<&Program> for Plan {
     fn from(program: &Program) -> Plan {
         let mut formulas = program.formulas.clone();
@@ -33,6 +56,7 @@ impl From<&Program> for Plan {
         let assumed = program.assumptions.iter();
         Plan {
             tasks: program.specs.iter().map(task).collect(),
+            aliases: aliases(program, &mut formulas).into(),
             formulas,
             rules: program.rules.clone(),
             world: program.world.clone(),

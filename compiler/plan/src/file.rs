@@ -11,6 +11,7 @@ use ltlc_logic::formula::{FlatFormulas, FormulaId, LabelId};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::aliases::{Aliases, FlatAliases};
 use crate::search::Search;
 use crate::task::MAX_TEXT;
 use crate::world::Catalogue;
@@ -56,6 +57,8 @@ struct PlanFile {
     rules: Rules<String>,
     inputs: Vec<String>,
     comparisons: Vec<Comparison>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    aliases: Option<FlatAliases>,
     assumptions: Vec<String>,
     /// Its roots are each spec followed by its clauses, and then the assumptions.
     formulas: FlatFormulas,
@@ -106,6 +109,7 @@ impl Plan {
             rules: self.rules.map(name),
             inputs: self.inputs.iter().map(name).collect(),
             comparisons: self.comparisons.clone(),
+            aliases: self.aliases.flatten(),
             assumptions: texts(&self.assumptions),
             formulas: self.formulas.flatten(&roots),
         };
@@ -157,6 +161,8 @@ impl Plan {
         {
             return Err(damaged("its parts do not fit together"));
         }
+        let aliases = Aliases::restore(file.aliases, &formulas)
+            .ok_or_else(|| damaged("its aliases do not fit its labels"))?;
         let mut roots = roots.into_iter();
         let mut clause =
             |text| Clause { text, formula: roots.next().expect("the roots were counted") };
@@ -172,6 +178,7 @@ impl Plan {
             world,
             inputs,
             comparisons: file.comparisons,
+            aliases: aliases.into(),
             assumptions,
             tasks,
         })

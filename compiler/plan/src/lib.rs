@@ -3,6 +3,7 @@
 //! A route is a few subgoals and then a cycle of them. It is the one that is cheapest per lap, and
 //! among those the cheapest to get onto; a cycle of one subgoal is held, and costs nothing.
 
+mod aliases;
 mod cost;
 mod exact;
 mod file;
@@ -17,6 +18,7 @@ mod wide;
 mod words;
 pub mod world;
 
+pub use aliases::Aliases;
 pub use cost::Price;
 pub use file::{PlanError, Summary};
 pub use graph::{Move, MoveId, Stutter, SubgoalGraph};

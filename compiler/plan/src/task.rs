@@ -1,14 +1,16 @@
 //! Specs apart from their source: what the supervisor and the runtime are given.
 
+use std::sync::Arc;
+
 use ltlc_automata::tableau::{FiniteTableau, Tableau};
 use ltlc_logic::alphabet::{Letter, Rules};
 use ltlc_logic::budget::Budget;
 use ltlc_logic::comparison::Comparison;
 use ltlc_logic::formula::{FormulaId, Formulas, LabelId};
 
-use crate::SubgoalGraph;
 use crate::graph::invariants;
 use crate::world::World;
+use crate::{Aliases, SubgoalGraph};
 
 /// The most characters of a formula that are written out for people.
 pub(crate) const MAX_TEXT: usize = 2000;
@@ -26,6 +28,8 @@ pub struct Plan {
     pub inputs: Vec<LabelId>,
     /// The labels that test a numeric field.
     pub comparisons: Vec<Comparison>,
+    /// The names that the specs have for conditions on one step.
+    pub aliases: Arc<Aliases>,
     /// What the inputs are trusted to do.
     pub assumptions: Vec<Clause>,
     /// The specs, in order.
@@ -120,6 +124,7 @@ impl Plan {
             world: self.world.clone(),
             inputs: self.inputs.clone(),
             comparisons: self.comparisons.clone(),
+            aliases: self.aliases.clone(),
             assumptions,
             tasks: vec![task],
         }

@@ -1,140 +1,217 @@
-//! Time in logs, and resampling by it, so that a step is a fixed time and `F[0,120]` a duration.
+//! The time that passes in a run: which field has it, in what unit, and whether it makes sense.
 
 use std::fmt;
+use std::str::FromStr;
 
-use jiff::civil;
-use jiff::tz::TimeZone;
-use ltlc_compiler::alphabet::Letter;
-use serde::{Serialize, Serializer};
+use ltlc_compiler::diagnostic::{list, quote};
 
-use super::Record;
+use super::time::{DAY, Form, HOUR, SECOND};
+use super::{Time, Warnings};
 
-/// Times within this share of a period of a sample count as on it.
-const SLACK: f64 = 1e-3;
+const UNITS: [(&str, i64); 7] = [
+    ("ns", 1),
+    ("us", 1_000),
+    ("ms", 1_000_000),
+    ("s", SECOND),
+    ("min", 60 * SECOND),
+    ("h", HOUR),
+    ("d", DAY),
+];
 
-/// A moment of a log.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Time {
-    /// Seconds from any origin.
-    Seconds(f64),
-    /// A date and time, as seconds from 1970. One with no zone is kept as it reads.
-    Date(f64),
+/// Seconds from 1970 do not reach this for three thousand years; milliseconds passed it in 1973.
+const MOST_SECONDS: i128 = 100_000_000_000;
+
+/// A spreadsheet's numbers for the days from 1982 to 2064.
+const DAY_NUMBERS: std::ops::Range<i128> = 30_000..60_000;
+
+/// The most periods between two lines.
+const MAX_GAP: f64 = 1e7;
+
+/// `FIELD[:UNIT]`: the field that has a log's time, and the unit of its numbers.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TimeField {
+    name: String,
+    unit: Option<(&'static str, i64)>,
 }
 
-impl Time {
-    pub(super) const NEEDED: &str =
-        "with a period, each step needs a `time`: in seconds, or as in 2027-01-31T09:30:00";
+impl FromStr for TimeField {
+    type Err = String;
 
-    /// Reads seconds, an ISO 8601 date and time, or a time of day.
-    pub fn parse(text: &str) -> Option<Time> {
-        let date = |stamp: jiff::Timestamp| Time::Date(stamp.as_duration().as_secs_f64());
-        let local = || TimeZone::UTC.to_timestamp(text.parse::<civil::DateTime>().ok()?).ok();
-        let of_day = |time: civil::Time| time.duration_since(civil::Time::midnight()).as_secs_f64();
-        let seconds = text.parse().ok().filter(|seconds: &f64| seconds.is_finite());
-        (seconds.map(Time::Seconds))
-            .or_else(|| text.parse().ok().or_else(local).map(date))
-            .or_else(|| text.parse().ok().map(of_day).map(Time::Seconds))
-    }
-
-    fn seconds(self) -> f64 {
-        let (Time::Seconds(seconds) | Time::Date(seconds)) = self;
-        seconds
-    }
-
-    fn later(self, by: f64) -> Time {
-        let seconds = ((self.seconds() + by) * 1e6).round() / 1e6;
-        if let Time::Date(_) = self { Time::Date(seconds) } else { Time::Seconds(seconds) }
+    fn from_str(text: &str) -> Result<TimeField, String> {
+        let (name, unit) = text.rsplit_once(':').map_or((text, None), |(a, b)| (a, Some(b)));
+        let find = |unit| {
+            UNITS.into_iter().find(|&(known, _)| known == unit).ok_or_else(|| {
+                format!("the unit must be {}", list(UNITS.map(|(unit, _)| quote(unit)), "or"))
+            })
+        };
+        match name {
+            "" => Err("name the field, as in `time:ms`".to_owned()),
+            _ => Ok(TimeField { name: name.to_owned(), unit: unit.map(find).transpose()? }),
+        }
     }
 }
 
-impl fmt::Display for Time {
+impl fmt::Display for TimeField {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match (self, jiff::Timestamp::from_microsecond((self.seconds() * 1e6).round() as i64)) {
-            (Time::Date(_), Ok(stamp)) => TimeZone::UTC.to_datetime(stamp).fmt(f),
-            _ => self.seconds().fmt(f),
-        }
+        write!(f, "{}:{}", self.name, self.unit.map_or("s", |(unit, _)| unit))
     }
 }
 
-impl Serialize for Time {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Time::Seconds(seconds) => serializer.serialize_f64(*seconds),
-            Time::Date(_) => serializer.collect_str(self),
-        }
-    }
+/// How the time of a log is read and used.
+#[derive(Clone, Debug, Default)]
+pub struct Timing {
+    /// The seconds from one step to the next. With none, each line is a step.
+    pub period: Option<f64>,
+    /// Where the time is, if not in `time` as seconds.
+    pub field: Option<TimeField>,
 }
 
-/// Turns records into steps: one each, or one every `period` seconds from the first record on,
-/// with the labels of the latest record by then.
-#[derive(Clone, Debug)]
-pub struct Sampler {
-    period: Option<f64>,
-    /// The first time, the latest record, and whether a step has had its labels.
-    held: Option<(Time, Record, bool)>,
-    steps: u64,
-    missed: u64,
-}
-
-impl Sampler {
-    /// The most steps between two records.
-    pub const MAX_GAP: u64 = 10_000_000;
-
-    /// A sampler before the first record.
-    pub fn new(period: Option<f64>) -> Sampler {
-        Sampler { period, held: None, steps: 0, missed: 0 }
+impl Timing {
+    pub(super) fn name(&self) -> &str {
+        self.field.as_ref().map_or("time", |field| &field.name)
     }
 
-    /// How many changes of the labels came and went between two steps.
-    pub fn missed(&self) -> u64 {
-        self.missed
+    fn stated_unit(&self) -> Option<i64> {
+        Some(self.field.as_ref()?.unit?.1)
     }
 
-    /// Passes to `step` each step that `record` completes. On an error of its own, it passes none.
-    pub fn take(
-        &mut self,
-        record: &Record,
-        mut step: impl FnMut(&Letter, Option<Time>) -> Result<(), String>,
-    ) -> Result<(), String> {
-        let Some(period) = self.period else { return step(&record.letter, record.time) };
-        let now = record.time.ok_or(Time::NEEDED)?;
-        let (start, last, mut was_seen) = self.held.clone().unwrap_or((now, record.clone(), true));
-        if let Some(before) = last.time.filter(|before| now.seconds() < before.seconds()) {
-            return Err(format!("time goes back from {before} to {now}; sort the log by time"));
-        }
-        let position = (now.seconds() - start.seconds()) / period;
-        if position > (self.steps + Self::MAX_GAP) as f64 {
-            return Err(format!(
-                "over {} periods have passed since the line before; is `time` in seconds?",
-                Self::MAX_GAP
-            ));
-        }
-        let mut is_seen = false;
-        while self.steps as f64 <= position + SLACK {
-            is_seen = self.steps as f64 >= position - SLACK;
-            was_seen |= !is_seen;
-            let letter = if is_seen { &record.letter } else { &last.letter };
-            step(letter, Some(start.later(self.steps as f64 * period)))?;
-            self.steps += 1;
-        }
-        let is_same = record.letter == last.letter;
-        self.missed += u64::from(!was_seen && !is_same);
-        self.held = Some((start, record.clone(), is_seen || is_same && was_seen));
-        Ok(())
+    /// The nanoseconds that a time of 1 stands for.
+    pub(super) fn unit(&self) -> i64 {
+        self.stated_unit().unwrap_or(SECOND)
     }
 
-    /// Passes on one last step, if the log has ended with labels that no step has had yet.
-    pub fn finish(
-        &mut self,
-        mut step: impl FnMut(&Letter, Option<Time>) -> Result<(), String>,
-    ) -> Result<(), String> {
-        let ended =
-            std::mem::replace(self, Sampler { missed: self.missed, ..Sampler::new(self.period) });
-        match (ended.held, ended.period) {
-            (Some((start, last, false)), Some(period)) => {
-                step(&last.letter, Some(start.later(ended.steps as f64 * period)))
+    /// Whether every step must have a time.
+    pub(super) fn is_needed(&self) -> bool {
+        self.period.is_some() || self.field.is_some()
+    }
+
+    pub(super) fn missing(&self) -> String {
+        let name = quote(self.name());
+        match self.field {
+            Some(_) => format!("{name} is missing, and `--time` names it"),
+            None => {
+                format!("{name} is missing, and `--period` needs it; `--time` names another field")
             }
+        }
+    }
+
+    /// What `time` is in seconds, if it is a number whose unit nobody has stated.
+    fn presumed_seconds(&self, time: &Time) -> Option<i128> {
+        let is_presumed = self.stated_unit().is_none() && matches!(time.form, Form::Number(_));
+        is_presumed.then(|| time.nanoseconds / i128::from(SECOND))
+    }
+
+    fn refuse_days(&self, first: &Time) -> Result<(), String> {
+        let name = self.name();
+        match self.presumed_seconds(first) {
+            Some(number) if DAY_NUMBERS.contains(&number) => Err(format!(
+                "{} begins at {first} and hardly moves, like a spreadsheet's number of a day; give \
+                 its unit with `--time {name}:d` or `--time {name}:s`",
+                quote(name)
+            )),
             _ => Ok(()),
         }
+    }
+}
+
+/// Follows the times of one run.
+#[derive(Clone, Debug)]
+pub struct Clock {
+    timing: Timing,
+    /// The first time and the latest.
+    span: Option<(Time, Time)>,
+    /// The nanoseconds between them.
+    elapsed: i128,
+    lines: u64,
+}
+
+impl Clock {
+    /// A clock before the first line.
+    pub fn new(timing: &Timing) -> Clock {
+        Clock { timing: timing.clone(), span: None, elapsed: 0, lines: 0 }
+    }
+
+    /// What is wrong with `time`, if a period is to be counted in seconds that it cannot be in.
+    pub fn objection(&self, time: Option<&Time>) -> Option<String> {
+        let (time, name) = (time.filter(|_| self.timing.period.is_some())?, self.timing.name());
+        if let Some(seconds) = self.timing.presumed_seconds(time).filter(|&s| s >= MOST_SECONDS) {
+            let unit = ["ms", "us", "ns"][((seconds / MOST_SECONDS).ilog10() as usize / 3).min(2)];
+            return Some(format!(
+                "{} is {time}, which is too large for seconds; give its unit, as in `--time \
+                 {name}:{unit}`",
+                quote(name)
+            ));
+        }
+        // A thousandth of a day is 86 seconds, and few logs have two lines within a millisecond.
+        let (first, _) = self.span.as_ref().filter(|_| self.elapsed == 0)?;
+        let is_creeping = (1..990_000).contains(&(time.nanoseconds - first.nanoseconds));
+        self.timing.refuse_days(first).err().filter(|_| is_creeping)
+    }
+
+    /// Goes on to the next line, and returns the nanoseconds since the first. Times that do not
+    /// follow each other are an error if they make the steps, and otherwise get a warning. An
+    /// error changes nothing.
+    pub fn advance(
+        &mut self,
+        time: Option<&Time>,
+        warnings: &mut Warnings,
+    ) -> Result<i128, String> {
+        let Some(&now) = time else { return Ok(self.elapsed) };
+        let (first, last) = self.span.get_or_insert((now, now));
+        match (gap(last, &now), self.timing.period) {
+            (Some(gap), Some(period)) if gap as f64 / 1e9 / period > MAX_GAP => {
+                return Err(format!(
+                    "over {MAX_GAP} periods pass from {last} to {now}; if those are not seconds, \
+                     give the unit, as in `--time {}:ns`",
+                    self.timing.name()
+                ));
+            }
+            (Some(gap), _) => self.elapsed = self.elapsed.saturating_add(gap),
+            (None, Some(_)) => return Err(disorder(last, &now)),
+            (None, None) => warnings.add("order of times", || disorder(last, &now)),
+        }
+        self.span = Some((*first, now));
+        self.lines += 1;
+        Ok(self.elapsed)
+    }
+
+    /// The run is over. If all of it took less than a period, its unit is in doubt.
+    pub fn finish(&self, warnings: &mut Warnings) -> Result<(), String> {
+        let (Some((first, last)), Some(period)) = (&self.span, self.timing.period) else {
+            return Ok(());
+        };
+        if self.elapsed as f64 / 1e9 < period * 0.99 {
+            if self.lines > 2 {
+                warnings.add("short run", || {
+                    format!(
+                        "the run, from {first} to {last}, is shorter than one period; if the unit \
+                         of its times is wrong, give it with `--time`"
+                    )
+                });
+            }
+            if self.elapsed > 0 {
+                self.timing.refuse_days(first)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The nanoseconds from one line's time to the next's, if that does come after it.
+fn gap(last: &Time, now: &Time) -> Option<i128> {
+    let hour = i128::from(HOUR);
+    let gap = match (now.nanoseconds - last.nanoseconds, now.form) {
+        // Midnight has passed, one way or the other.
+        (gap, Form::OfDay(_)) if gap < -12 * hour => gap + 24 * hour,
+        (gap, Form::OfDay(_)) if gap > 23 * hour => gap - 24 * hour,
+        (gap, _) => gap,
+    };
+    (gap >= 0 && last.form.is_like(now.form)).then_some(gap)
+}
+
+fn disorder(last: &Time, now: &Time) -> String {
+    match last.form.is_like(now.form) {
+        true => format!("time goes back from {last} to {now}; sort the log by time"),
+        false => format!("the times {last} and {now} cannot be compared; write them all one way"),
     }
 }

@@ -1,26 +1,32 @@
 //! Reads a robot's own account of its run: lines of JSON, or a CSV table.
 //!
-//! Whatever a spec needs must be there. A name that differs from the spec's only by case or spaces
-//! is taken for it, and one that is missing is an error: neither is ever read as false.
+//! Whatever a spec needs must be there, and must agree with the rest of its step. Nothing that is
+//! missing or unreadable is taken for false: it is an error, and what is merely doubtful a warning.
 
 mod clock;
 mod json;
+mod names;
+mod sampler;
+mod step;
 mod table;
+mod time;
 mod vocabulary;
+mod warnings;
 
 use std::io::{self, BufRead, Read};
 
 use ltlc_compiler::alphabet::Letter;
 
-pub use clock::{Sampler, Time};
+pub use clock::{Clock, TimeField, Timing};
 pub use json::{Line, Prices};
-pub use vocabulary::Vocabulary;
+pub use sampler::Sampler;
+pub use step::{Step, Value};
+pub use time::Time;
+pub use vocabulary::{Doubts, Vocabulary};
+pub use warnings::Warnings;
 
 /// The longest line that is read.
 pub const MAX_LINE: usize = 16 << 20;
-
-const TRUE: [&str; 10] = ["1", "true", "t", "yes", "y", "on", "wahr", "vrai", "verdadero", "vero"];
-const FALSE: [&str; 9] = ["0", "false", "f", "no", "n", "off", "falsch", "faux", "falso"];
 
 /// The labels at one moment.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,18 +64,12 @@ pub fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<boo
     Ok(!line.is_empty())
 }
 
-/// What a word says of a label, if it is one that programs and spreadsheets write for that.
-pub fn truth(word: &str) -> Option<bool> {
-    let is_among = |words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
-    match word {
-        "0" | "1" => Some(word == "1"),
-        _ if is_among(&TRUE) => Some(true),
-        _ => is_among(&FALSE).then_some(false),
-    }
+fn without_bom(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
 }
 
 fn trimmed(line: &[u8]) -> &[u8] {
-    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii()
+    without_bom(line).trim_ascii()
 }
 
 /// What a log says next.
@@ -78,34 +78,55 @@ pub enum Event<'a> {
     Record(&'a Record),
     /// The run is over, and another begins.
     Reset,
+    /// The log is over.
+    End,
 }
 
-/// Passes each event of a log to `take`, as soon as its line has come. The first character tells
-/// JSON from CSV. An error from `take` is put down to the line at hand.
+/// Passes each event of a log to `take`, as soon as its line has come. The first line that is no
+/// comment tells JSON from CSV. An error from `take` is put down to the line at hand.
 pub fn read(
     mut input: impl BufRead,
     vocabulary: &mut Vocabulary,
-    mut take: impl FnMut(Event) -> Result<(), String>,
+    mut take: impl FnMut(Event, &mut Vocabulary) -> Result<(), String>,
 ) -> Result<(), LogError> {
     let (mut text, mut line, mut is_json) = (Vec::new(), 0, false);
+    // The header of a table may be written as a comment.
+    let (mut comments, mut before_comments) = (Vec::new(), 0);
     while read_line(&mut input, &mut text)? {
         line += 1;
-        match trimmed(&text).first() {
-            None => continue,
-            Some(b'{') => is_json = true,
-            Some(_) if is_json => {}
-            Some(_) => {
-                return table::read(text.as_slice().chain(input), line - 1, vocabulary, take);
+        let at_line = |message| LogError::Line { line, message };
+        match trimmed(&text) {
+            [] | [b'#', ..] | [b'/', b'/', ..] => {
+                if is_json || comments.len() > MAX_LINE {
+                    (comments, before_comments) = (Vec::new(), line);
+                } else {
+                    comments.extend(&text);
+                }
+                continue;
+            }
+            [b'{', ..] => is_json = true,
+            _ if is_json => {}
+            [b'[', rest @ ..] if matches!(rest.trim_ascii(), [] | [b'{' | b'[' | b']', ..]) => {
+                return Err(at_line(json::IS_ARRAY.to_owned()));
+            }
+            _ => {
+                comments.extend(&text);
+                let input = comments.as_slice().chain(input);
+                line = table::read(input, before_comments, vocabulary, &mut take)?;
+                break;
             }
         }
+        vocabulary.warnings.line = Some(line);
         let mut pass_on = || {
-            let Line { record, reset, .. } = vocabulary.parse(&text)?;
+            let Line { record, reset, objection, .. } = vocabulary.parse(&text)?;
+            objection.map_or(Ok(()), Err)?;
             if reset {
-                take(Event::Reset)?;
+                take(Event::Reset, vocabulary)?;
             }
-            record.map_or(Ok(()), |record| take(Event::Record(&record)))
+            record.map_or(Ok(()), |record| take(Event::Record(&record), vocabulary))
         };
-        pass_on().map_err(|message| LogError::Line { line, message })?;
+        pass_on().map_err(at_line)?;
     }
-    Ok(())
+    vocabulary.warnings.line = None;
+    take(Event::End, vocabulary).map_err(|message| LogError::Line { line: line.max(1), message })
 }

@@ -4,10 +4,14 @@ use std::collections::BTreeSet;
 
 use ltlc_compiler::alphabet::{Letter, Rules};
 use ltlc_compiler::diagnostic::{list, quote};
-use ltlc_compiler::formula::{Formulas, LabelId};
+use ltlc_compiler::formula::{FormulaId, Formulas, LabelId};
 use ltlc_compiler::plan::Plan;
-use ltlc_compiler::resolve::{Comparison, closest};
+use ltlc_compiler::resolve::Comparison;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::names::{Folded, resembles};
+use super::{Timing, Warnings};
 
 /// The most names and letters that are remembered.
 const MAX_REMEMBERED: usize = 4096;
@@ -16,89 +20,150 @@ const MAX_REMEMBERED: usize = 4096;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Slot {
     Label(LabelId),
+    /// A condition that other labels or a field decide, as a formula of [`Vocabulary::formulas`].
+    Derived(FormulaId),
     /// An index into [`Vocabulary::fields`].
     Field(usize),
     Time,
+    /// It is declared, but these specs make no use of it.
+    Unused,
+    /// Nothing, but it is much like the name at this index of [`Vocabulary::significant`].
+    Near(usize),
+    Unknown,
 }
+
+/// What a vocabulary has noted of a log, to be saved along with a run.
+#[derive(Serialize, Deserialize)]
+pub struct Doubts(Letter, BTreeSet<String>, Warnings);
 
 /// The labels and fields of a plan, as a log spells them.
 #[derive(Clone, Debug)]
 pub struct Vocabulary {
+    /// The labels, and what the derived names stand for.
     pub(super) formulas: Formulas,
-    rules: Rules,
+    pub(super) rules: Rules,
     /// The labels of the plan's specs and assumptions.
     used: Vec<LabelId>,
     /// Those of them that the log has to name, and the numeric fields that decide the others.
     pub(super) labels: Vec<LabelId>,
     pub(super) fields: Vec<(String, Vec<Comparison>)>,
-    /// Whether each step must have a time.
-    pub(super) needs_time: bool,
+    /// The labels that are used, or imply one that is.
+    pub(super) relevant: Letter,
+    /// The names of those and of the derived conditions: to misspell one can change a verdict.
+    pub(super) significant: Vec<String>,
+    pub(super) timing: Timing,
+    /// The slot that has the time: its own, or that of a field that the spec compares.
+    pub(super) time_slot: Slot,
     /// Every name as it is declared, and as it has been met.
-    slots: FxHashMap<String, Option<Slot>>,
-    /// The declared names without case and spaces, but for those that this makes alike.
-    folded: FxHashMap<String, Option<Slot>>,
+    slots: FxHashMap<String, Slot>,
+    /// The declared names, by their letters.
+    folded: FxHashMap<String, Vec<(Folded, Slot)>>,
     completed: FxHashMap<Letter, Letter>,
+    derived: FxHashMap<(FormulaId, Letter), bool>,
     ever_held: Letter,
     strangers: BTreeSet<String>,
-}
-
-fn fold(name: &str) -> String {
-    name.chars().filter(|c| !c.is_whitespace() && *c != '_').flat_map(char::to_lowercase).collect()
+    misspelling: Option<String>,
+    /// What has been doubtful so far.
+    pub warnings: Warnings,
 }
 
 impl Vocabulary {
-    /// The vocabulary of the tasks and assumptions of `plan`.
-    pub fn new(plan: &Plan, needs_time: bool) -> Vocabulary {
-        let formulas = plan.formulas.clone();
+    /// The vocabulary of the tasks and assumptions of `plan`, for steps that need no time.
+    pub fn new(plan: &Plan) -> Vocabulary {
+        Vocabulary::timed(plan, &Timing::default())
+    }
+
+    /// The same, for a log whose time is to be read in this way.
+    pub fn timed(plan: &Plan, timing: &Timing) -> Vocabulary {
         let clauses = plan.tasks.iter().flat_map(|task| &task.clauses).chain(&plan.assumptions);
-        let used: BTreeSet<_> =
-            clauses.flat_map(|clause| formulas.labels_in(clause.formula)).collect();
-        let tested = plan.comparisons.iter().filter(|comparison| used.contains(&comparison.label));
+        let used: Letter =
+            clauses.flat_map(|clause| plan.formulas.labels_in(clause.formula)).collect();
+        let tested = plan.comparisons.iter().filter(|comparison| used.contains(comparison.label));
         let fields: BTreeSet<_> = tested.map(|comparison| &comparison.field).collect();
         let on = |field| plan.comparisons.iter().filter(|c| &c.field == field).cloned().collect();
         let fields: Vec<_> = fields.into_iter().map(|field| (field.clone(), on(field))).collect();
+        let mut relevant = used.clone();
+        let implied_by = plan.rules.implies.iter().map(|&(a, b)| (b, a)).collect();
+        Rules { implies: implied_by, ..Rules::default() }.fill_in(&mut relevant);
 
-        let is_named = |label: &LabelId| plan.comparisons.iter().all(|c| c.label != *label);
-        let labels = formulas
-            .labels()
-            .filter(is_named)
-            .map(|label| (formulas.name(label), Slot::Label(label)));
-        let names =
-            fields.iter().enumerate().map(|(index, (name, _))| (name.as_str(), Slot::Field(index)));
-        let mut slots = FxHashMap::from_iter([("time".to_owned(), Some(Slot::Time))]);
-        slots.extend(labels.chain(names).map(|(name, slot)| (name.to_owned(), Some(slot))));
-        let mut folded = FxHashMap::default();
-        for (name, &slot) in &slots {
-            folded.entry(fold(name)).and_modify(|twin| *twin = None).or_insert(slot);
+        let compared: Letter = plan.comparisons.iter().map(|comparison| comparison.label).collect();
+        let mut formulas = plan.aliases.formulas.clone();
+        let mut slots = FxHashMap::from_iter([(timing.name().to_owned(), Slot::Time)]);
+        for (name, formula) in &plan.aliases.names {
+            let is_used = formulas.labels_in(*formula).iter().all(|&label| used.contains(label));
+            slots
+                .insert(name.clone(), if is_used { Slot::Derived(*formula) } else { Slot::Unused });
         }
+        for label in plan.formulas.labels() {
+            let slot = match (compared.contains(label), used.contains(label)) {
+                (false, _) => Slot::Label(label),
+                (true, true) => Slot::Derived(formulas.atom(label)),
+                (true, false) => Slot::Unused,
+            };
+            slots.insert(plan.formulas.name(label).to_owned(), slot);
+        }
+        slots.extend(
+            fields.iter().enumerate().map(|(at, (name, _))| (name.clone(), Slot::Field(at))),
+        );
+
+        let (mut folded, mut significant) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
+        for (name, &slot) in &slots {
+            // `--time __time` does not mean `time`.
+            if slot != Slot::Time || timing.field.is_none() {
+                let name = Folded::new(name);
+                folded.entry(name.letters.clone()).or_default().push((name, slot));
+            }
+            match slot {
+                Slot::Label(label) if relevant.contains(label) => significant.push(name.clone()),
+                Slot::Derived(_) => significant.push(name.clone()),
+                _ => {}
+            }
+        }
+        significant.sort_unstable();
         Vocabulary {
-            labels: used.iter().copied().filter(is_named).collect(),
-            used: used.into_iter().collect(),
+            labels: used.labels().filter(|&label| !compared.contains(label)).collect(),
+            used: used.labels().collect(),
             rules: plan.rules.clone(),
+            time_slot: slots[timing.name()],
+            timing: timing.clone(),
             formulas,
             fields,
-            needs_time,
+            relevant,
+            significant,
             slots,
             folded,
             completed: FxHashMap::default(),
+            derived: FxHashMap::default(),
             ever_held: Letter::new(),
             strangers: BTreeSet::new(),
+            misspelling: None,
+            warnings: Warnings::default(),
         }
     }
 
-    /// What `name` stands for, if anything.
-    pub(super) fn slot(&mut self, name: &str) -> Result<Option<Slot>, String> {
+    /// What `name` stands for.
+    pub(super) fn slot(&mut self, name: &str) -> Result<Slot, String> {
         if let Some(&slot) = self.slots.get(name) {
             return Ok(slot);
         }
-        let slot = match self.folded.get(&fold(name)) {
-            Some(None) => {
+        let folded = Folded::new(name);
+        let alike = self.folded.get(&folded.letters).into_iter().flatten();
+        let mut alike = alike.filter(|(known, _)| known.is(&folded)).map(|&(_, slot)| slot);
+        // A table may well have both the field `speed` and a condition `Speed` on it.
+        let is_given = |slot: &Slot| !matches!(slot, Slot::Derived(_) | Slot::Unused);
+        let mut given = alike.clone().filter(is_given);
+        let slot = match (given.next().or(alike.next()), given.next()) {
+            (Some(slot), None) => slot,
+            (None, _) => {
+                let near = self.significant.iter().position(|known| resembles(name, known));
+                near.map_or(Slot::Unknown, Slot::Near)
+            }
+            _ => {
+                let name = quote(name);
                 return Err(format!(
-                    "{} could be several of the spec's names; spell it exactly",
-                    quote(name)
+                    "{name} could be several of the spec's names; spell it exactly"
                 ));
             }
-            found => found.copied().flatten(),
         };
         if self.slots.len() < MAX_REMEMBERED + self.folded.len() {
             self.slots.insert(name.to_owned(), slot);
@@ -108,38 +173,37 @@ impl Vocabulary {
 
     /// The label that `name` stands for. Any other name is of no concern to the specs.
     pub fn label(&mut self, name: &str) -> Result<Option<LabelId>, String> {
-        match self.slot(name)? {
-            Some(Slot::Label(label)) => Ok(Some(label)),
-            _ => {
+        Ok(if let Slot::Label(label) = self.listed(name)? { Some(label) } else { None })
+    }
+
+    /// What a name stands for that is given as a label's. One that is not known is noted.
+    pub(super) fn listed(&mut self, name: &str) -> Result<Slot, String> {
+        let slot = self.slot(name)?;
+        match slot {
+            Slot::Near(known) => self.suspect(name, known),
+            Slot::Unknown | Slot::Field(_) | Slot::Time => {
                 if self.strangers.len() < 20 && !self.strangers.contains(name) {
                     self.strangers.insert(name.to_owned());
                 }
-                Ok(None)
             }
+            Slot::Label(_) | Slot::Derived(_) | Slot::Unused => {}
         }
+        Ok(slot)
     }
 
-    /// Whether `name` is a label's, or could be several.
-    pub fn is_label(&mut self, name: &str) -> bool {
-        matches!(self.slot(name), Ok(Some(Slot::Label(_))) | Err(_))
+    /// Warns that `name` may be meant for one of the significant names.
+    pub(super) fn suspect(&mut self, name: &str, known: usize) {
+        let message = || {
+            let (name, known) = (quote(name), quote(&self.significant[known]));
+            format!("the spec does not know {name}; is it {known} misspelled?")
+        };
+        self.misspelling.get_or_insert_with(message);
+        self.warnings.add(name, message);
     }
 
-    /// The position among [`Vocabulary::fields`] of the field that `name` stands for.
-    pub fn field(&mut self, name: &str) -> Result<Option<usize>, String> {
-        Ok(if let Some(Slot::Field(index)) = self.slot(name)? { Some(index) } else { None })
-    }
-
-    /// The letter in which the `listed` labels hold, and the fields have these `values`.
-    pub fn letter(&mut self, mut listed: Letter, values: &[Option<f64>]) -> Result<Letter, String> {
-        for ((name, comparisons), value) in self.fields.iter().zip(values) {
-            let value = value.ok_or_else(|| {
-                format!("the field {} is missing; the spec needs it at every step", quote(name))
-            })?;
-            for comparison in comparisons.iter().filter(|comparison| comparison.holds(value)) {
-                listed.insert(comparison.label);
-            }
-        }
-        if let Some(letter) = self.completed.get(&listed) {
+    /// The letter in which the `listed` labels hold, with all that the rules add to them.
+    pub(super) fn complete(&mut self, listed: &Letter) -> Result<Letter, String> {
+        if let Some(letter) = self.completed.get(listed) {
             return Ok(letter.clone());
         }
         let mut letter = listed.clone();
@@ -149,43 +213,46 @@ impl Vocabulary {
             .map_err(|rule| rule.describe(&self.formulas))?;
         letter.labels().for_each(|label| _ = self.ever_held.insert(label));
         if self.completed.len() < MAX_REMEMBERED {
-            self.completed.insert(listed, letter.clone());
+            self.completed.insert(listed.clone(), letter.clone());
         }
         Ok(letter)
     }
 
-    /// The names of the numeric fields, in the order that [`Vocabulary::letter`] takes them.
-    pub fn fields(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.fields.iter().map(|(name, _)| name.as_str())
+    /// Whether a derived condition holds of `letter`.
+    pub(super) fn derives(&mut self, condition: FormulaId, letter: &Letter) -> bool {
+        if self.derived.len() > MAX_REMEMBERED {
+            self.derived.clear();
+        }
+        let holds = || self.formulas.holds_on_finite(condition, std::slice::from_ref(letter));
+        *self.derived.entry((condition, letter.clone())).or_insert_with(holds)
     }
 
-    fn unseen(&self) -> impl Iterator<Item = &str> + Clone {
-        let unseen = self.labels.iter().filter(|&&label| !self.ever_held.contains(label));
-        unseen.map(|&label| self.formulas.name(label))
+    /// What has been noted so far.
+    pub fn doubts(&self) -> Doubts {
+        Doubts(self.ever_held.clone(), self.strangers.clone(), self.warnings.clone())
     }
 
-    /// A warning, if a label that the spec does not know is much like one that has never held.
+    /// Goes on from what another vocabulary of the same plan has noted.
+    pub fn restore(&mut self, Doubts(ever_held, strangers, warnings): Doubts) {
+        (self.ever_held, self.strangers, self.warnings) = (ever_held, strangers, warnings);
+    }
+
+    /// A warning of the first name that was much like one of the spec's, if there was one.
     pub fn misspelling(&self) -> Option<String> {
-        let (theirs, ours) =
-            self.strangers.iter().find_map(|name| Some((name, closest(name, self.unseen())?)))?;
-        Some(format!(
-            "the robot says {} but never {}; is one misspelled?",
-            quote(theirs),
-            quote(ours)
-        ))
+        self.misspelling.clone()
     }
 
-    /// A warning, if labels of the spec have never held while labels unknown to it have.
+    /// A warning for the end of a log, if labels of the spec have never held while labels unknown
+    /// to it have.
     pub fn doubt(&self) -> Option<String> {
-        let (ours, theirs) =
-            (self.unseen().take(20).map(quote), self.strangers.iter().map(|name| quote(name)));
-        let is_doubtful = self.unseen().next().is_some() && !self.strangers.is_empty();
-        self.misspelling().or(is_doubtful.then(|| {
+        let unseen = self.labels.iter().filter(|&&label| !self.ever_held.contains(label));
+        let ours: Vec<_> = unseen.take(20).map(|&label| quote(self.formulas.name(label))).collect();
+        (!ours.is_empty() && !self.strangers.is_empty()).then(|| {
             format!(
                 "the log never has {}, and the spec does not know its {}",
                 list(ours, "or"),
-                list(theirs, "and")
+                list(self.strangers.iter().map(|name| quote(name)), "and")
             )
-        }))
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::budget::OverBudget;
-use ltlc_compiler::formula::{FormulaId, Node};
+use ltlc_compiler::formula::Node;
 use ltlc_compiler::plan::Clause;
 
 use super::standing::{Follower, Standing};
@@ -21,7 +21,7 @@ pub(super) struct Account {
     pub text: String,
     pub standing: Shared<Standing>,
     /// When each of the standing's debts arose.
-    since: Vec<(FormulaId, Moment)>,
+    since: Vec<Moment>,
     /// For listing every breach of a rule `G a`: the start of `a`, which each step opens a case of.
     body: Option<Shared<Standing>>,
     cases: Vec<Case>,
@@ -38,7 +38,7 @@ impl Account {
             Node::Always(body) if lists_breaches => Some(follower.start(body)?),
             _ => None,
         };
-        let (text, standing) = (clause.text.clone(), follower.start(clause.formula)?);
+        let (text, standing) = (clause.text.clone(), follower.start_with_debts(clause.formula)?);
         Ok(Account {
             text,
             standing,
@@ -56,8 +56,9 @@ impl Account {
         now: Moment,
     ) -> Result<(), OverBudget> {
         let was_alive = self.standing.is_alive;
-        if was_alive && follower.advance(&mut self.standing, letter)? {
-            self.date_debts(follower, now);
+        if was_alive {
+            follower.advance(&mut self.standing, letter)?;
+            self.date_debts(now);
         }
         let Some(body) = &self.body else {
             if was_alive && !self.standing.is_alive {
@@ -78,22 +79,17 @@ impl Account {
         Ok(())
     }
 
-    /// A debt that takes the place of a wider one, as `F b` does of `F (a & F b)`, is as old.
-    fn date_debts(&mut self, follower: &Follower, now: Moment) {
-        let (debts, formulas) = (&self.standing.debts, follower.formulas());
-        let old = std::mem::take(&mut self.since);
-        let date = |&debt: &FormulaId| {
-            let follows_from = |&&(former, _): &&(FormulaId, Moment)| {
-                former == debt
-                    || !debts.contains(&former) && {
-                        let wider = formulas.labels_in(former);
-                        formulas.labels_in(debt).iter().all(|label| wider.contains(label))
-                    }
-            };
-            let dates = old.iter().filter(follows_from).map(|&(_, since)| since);
-            (debt, dates.min_by_key(|since| since.step).unwrap_or(now))
-        };
-        self.since = debts.iter().map(date).collect();
+    /// A debt is as old as the oldest that it comes of.
+    fn date_debts(&mut self, now: Moment) {
+        let (debts, old) = (self.standing.debts(), self.since.len());
+        if debts.len() == old && debts.iter().enumerate().all(|(at, debt)| debt.origins == [at]) {
+            return;
+        }
+        for debt in debts {
+            let dates = debt.origins.iter().map(|&origin| &self.since[origin]);
+            self.since.push(*dates.min_by_key(|since| since.step).unwrap_or(&now));
+        }
+        self.since.drain(..old);
     }
 
     /// A state of affairs that goes on breaking the rule, step after step, is one breach.
@@ -112,17 +108,19 @@ impl Account {
 
     /// A finite log has ended, and whatever is still owed is a breach.
     pub fn close(&mut self, now: Moment) {
-        let unpaid = self.cases.iter().filter(|case| !case.standing.debts.is_empty());
-        let unpaid =
-            unpaid.map(|case| case.since).chain(self.since.iter().map(|&(_, since)| since));
-        if let Some(since) = unpaid.min_by_key(|since| since.step) {
+        let unpaid = self.cases.iter().filter(|case| !case.standing.may_end());
+        let is_owing = self.body.is_none() && self.standing.is_alive && !self.standing.may_end();
+        let own =
+            is_owing.then(|| *self.since.iter().min_by_key(|since| since.step).unwrap_or(&now));
+        if let Some(since) = unpaid.map(|case| case.since).chain(own).min_by_key(|since| since.step)
+        {
             self.note_breach(Some(since), now);
         }
     }
 
     pub fn debts<'a>(&'a self, follower: &'a Follower) -> impl Iterator<Item = Debt> + 'a {
-        self.since.iter().map(|&(debt, since)| Debt {
-            owed: format!("{:.200}", follower.formulas().display(debt)),
+        self.standing.debts().iter().zip(&self.since).map(|(debt, since)| Debt {
+            owed: format!("{:.200}", follower.formulas().display(debt.formula)),
             rule: self.text.clone(),
             since: since.step,
             time: since.time,

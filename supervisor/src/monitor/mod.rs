@@ -18,6 +18,10 @@ use crate::{Judge, Verdict};
 use clause::Account;
 use standing::{Follower, Standing};
 
+const ENDED: &str = "the log ended";
+const ENDLESS: &str = "the log ended, as no run that satisfies the spec can: a patrol is never \
+                       finished, so judge it as the beginning of an endless run";
+
 /// How to read a log.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -72,6 +76,9 @@ pub struct Report {
     pub step: Option<u64>,
     /// The time of that step.
     pub time: Option<Time>,
+    /// Why it is violated, if that is only because a finite log ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<&'static str>,
     /// The fewest parts of the spec that together are violated.
     pub broken: Vec<String>,
     /// What is still owed.
@@ -83,6 +90,9 @@ pub struct Report {
     pub breaches: Option<Vec<Breach>>,
     /// The steps read.
     pub steps: u64,
+    /// What was doubtful about the log. Whoever reads the log fills it in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// The audit of one log against one spec.
@@ -117,7 +127,7 @@ impl Monitor {
             labels: solo.labels.clone(),
             accounts: accounts.collect::<Result<_, _>>()?,
             spec: follower.start(task.formula)?,
-            negation: follower.start(!task.formula)?,
+            negation: follower.start_negation(task.formula)?,
             follower,
             assumptions: assumptions.collect::<Result<_, OverBudget>>()?,
             last: None,
@@ -126,11 +136,13 @@ impl Monitor {
                 verdict: Verdict::Open,
                 step: None,
                 time: None,
+                cause: None,
                 broken: Vec::new(),
                 pending: Vec::new(),
                 broken_assumptions: Vec::new(),
                 breaches: None,
                 steps: 0,
+                warnings: Vec::new(),
             },
         })
     }
@@ -160,7 +172,11 @@ impl Monitor {
         if self.verdict() == Verdict::Open {
             self.follower.advance(&mut self.spec, letter)?;
             self.follower.advance(&mut self.negation, letter)?;
-            self.decide(Verdict::given(self.spec.is_alive, self.negation.is_alive), now)?;
+            let verdict = Verdict::given(self.spec.is_alive, self.negation.is_alive);
+            if verdict != Verdict::Open {
+                self.decide(verdict, now);
+                self.report.broken = self.blame()?;
+            }
         }
         Ok(self.verdict())
     }
@@ -170,27 +186,26 @@ impl Monitor {
         self.report.verdict
     }
 
-    fn decide(&mut self, verdict: Verdict, now: Moment) -> Result<(), OverBudget> {
-        if verdict == Verdict::Open {
-            return Ok(());
-        }
+    fn decide(&mut self, verdict: Verdict, now: Moment) {
         (self.report.verdict, self.report.step, self.report.time) =
             (verdict, Some(now.step), now.time);
+    }
+
+    /// The clauses that cannot come true, or else the fewest that cannot together.
+    fn blame(&mut self) -> Result<Vec<String>, OverBudget> {
         let mut blamed: Vec<_> =
             self.accounts.iter().filter(|account| !account.standing.is_alive).collect();
-        if verdict == Verdict::Violated && blamed.is_empty() {
+        if !self.spec.is_alive && blamed.is_empty() {
             blamed.extend(&self.accounts);
             for index in (0..blamed.len()).rev() {
                 let spared = blamed.remove(index);
                 let others = blamed.iter().map(|account| &*account.standing);
-                let owes = self.options.finite && !spared.standing.debts.is_empty();
-                if owes || self.follower.are_compatible(others)? {
+                if self.follower.are_compatible(others)? {
                     blamed.insert(index, spared);
                 }
             }
         }
-        self.report.broken = blamed.into_iter().map(|account| account.text.clone()).collect();
-        Ok(())
+        Ok(blamed.into_iter().map(|account| account.text.clone()).collect())
     }
 
     /// The report on the steps so far, if more may follow.
@@ -211,12 +226,15 @@ impl Monitor {
     /// The report on a log that has ended.
     pub fn finish(mut self) -> Result<Report, OverBudget> {
         let Some(end) = self.last.filter(|_| self.options.finite) else { return Ok(self.report()) };
-        let mut pending = self.report().pending;
+        let mut pending = Vec::new();
         if self.verdict() == Verdict::Open {
-            self.decide(Verdict::given(self.spec.debts.is_empty(), false), end)?;
-        }
-        if self.verdict() == Verdict::Satisfied {
-            pending.clear();
+            self.decide(Verdict::given(self.spec.may_end(), false), end);
+            for account in self.accounts.iter().filter(|account| !account.standing.may_end()) {
+                self.report.cause = Some(if self.spec.can_end { ENDED } else { ENDLESS });
+                self.report.broken.push(account.text.clone());
+                pending.extend(account.debts(&self.follower));
+            }
+            pending.sort_by_key(|debt| debt.since);
         }
         self.accounts.iter_mut().for_each(|account| account.close(end));
         Ok(Report { pending, ..self.report() })
@@ -236,7 +254,13 @@ impl fmt::Display for Report {
                 writeln!(f, "{spec}: satisfied at {}", when(step, self.time))?
             }
             (Verdict::Violated, Some(step)) => {
-                writeln!(f, "{spec}: violated at {}", when(step, self.time))?
+                let cause = self.cause.map(|cause| format!(", because {cause}"));
+                writeln!(
+                    f,
+                    "{spec}: violated at {}{}",
+                    when(step, self.time),
+                    cause.unwrap_or_default()
+                )?
             }
             _ => {
                 let owed = if self.pending.is_empty() { ", with nothing owed" } else { "" };

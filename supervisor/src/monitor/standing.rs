@@ -1,5 +1,9 @@
 //! Where a run stands with one formula, under either reading of a log: as the beginning of an
 //! endless run, or as a whole finite one.
+//!
+//! A finite log is followed under both. No log that ends satisfies `G (on -> X on)` once `on` has
+//! held, but the robot has done nothing wrong at that step. So the formula counts as alive for as
+//! long as any way of going on satisfies it, and what is left to the log's end is blamed on that.
 
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::budget::OverBudget;
@@ -10,99 +14,120 @@ use ltlc_compiler::tableau::{FiniteTableau, Progress, StateId, Tableau};
 use crate::frontier::after;
 use crate::memo::{Memo, Shared};
 
+/// Something that a formula waits for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Position {
-    Endless(Vec<StateId>),
-    Finite(Progress),
+pub(super) struct Pending {
+    pub formula: FormulaId,
+    /// The positions, among those of the step before, of the ones that it comes of.
+    pub origins: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Standing {
-    position: Position,
-    /// Whether the formula can still come true.
+    /// The live states of the endless reading.
+    states: Vec<StateId>,
+    progress: Option<Progress>,
+    /// Whether the formula can still come true, and whether it can in a log that ends.
     pub is_alive: bool,
-    /// The fewest things that it waits for, sorted.
-    pub debts: Vec<FormulaId>,
+    pub can_end: bool,
+    /// The least that it waits for, if that is kept.
+    debts: Option<Vec<Pending>>,
 }
 
-#[derive(Clone, Debug)]
-enum Reading {
-    Endless(Tableau),
-    Finite(FiniteTableau),
+impl Standing {
+    pub fn debts(&self) -> &[Pending] {
+        self.debts.as_deref().unwrap_or_default()
+    }
+
+    /// Whether a finite log that ends here satisfies the formula.
+    pub fn may_end(&self) -> bool {
+        self.progress.as_ref().is_some_and(Progress::is_satisfied)
+    }
 }
 
 /// Follows any number of formulas of one task.
 #[derive(Clone, Debug)]
 pub(super) struct Follower {
-    reading: Reading,
+    endless: Tableau,
+    finite: Option<FiniteTableau>,
     memo: Memo<Standing>,
 }
 
 impl Follower {
     pub fn new(solo: &Solo, is_finite: bool) -> Follower {
-        let reading = match is_finite {
-            true => Reading::Finite(solo.finite_tableau()),
-            false => Reading::Endless(solo.tableau()),
-        };
-        Follower { reading, memo: Memo::default() }
+        let finite = is_finite.then(|| solo.finite_tableau());
+        Follower { endless: solo.tableau(), finite, memo: Memo::default() }
     }
 
     pub fn formulas(&self) -> &Formulas {
-        match &self.reading {
-            Reading::Endless(tableau) => tableau.formulas(),
-            Reading::Finite(tableau) => tableau.formulas(),
-        }
+        self.endless.formulas()
     }
 
     /// The standing of `formula` before any step.
     pub fn start(&mut self, formula: FormulaId) -> Result<Shared<Standing>, OverBudget> {
-        let position = match &mut self.reading {
-            Reading::Endless(tableau) => Position::Endless(vec![tableau.state(formula)?]),
-            Reading::Finite(tableau) => Position::Finite(tableau.start(formula)?),
-        };
-        Ok(self.memo.share(Standing { position, is_alive: true, debts: Vec::new() }))
+        let standing = self.unread(formula)?;
+        Ok(self.memo.share(standing))
     }
 
-    /// Reads a letter, and says whether the standing has changed.
+    /// The same, for a standing that says what it waits for.
+    pub fn start_with_debts(&mut self, formula: FormulaId) -> Result<Shared<Standing>, OverBudget> {
+        let standing = Standing { debts: Some(Vec::new()), ..self.unread(formula)? };
+        Ok(self.memo.share(standing))
+    }
+
+    /// The standing of `!formula`. A finite log satisfies `formula` once no ending can undo that.
+    pub fn start_negation(&mut self, formula: FormulaId) -> Result<Shared<Standing>, OverBudget> {
+        let mut standing = self.unread(!formula)?;
+        standing.states.retain(|_| self.finite.is_none());
+        Ok(self.memo.share(standing))
+    }
+
+    fn unread(&mut self, formula: FormulaId) -> Result<Standing, OverBudget> {
+        Ok(Standing {
+            states: vec![self.endless.state(formula)?],
+            progress: self.finite.as_mut().map(|finite| finite.start(formula)).transpose()?,
+            is_alive: true,
+            can_end: self.finite.is_some(),
+            debts: None,
+        })
+    }
+
+    /// Reads a letter.
     pub fn advance(
         &mut self,
         standing: &mut Shared<Standing>,
         letter: &Letter,
-    ) -> Result<bool, OverBudget> {
-        self.memo.advance(standing, letter, |standing| {
-            match (&mut self.reading, &standing.position) {
-                (Reading::Endless(tableau), Position::Endless(states)) => {
-                    let (debts, states) =
-                        (debts(tableau, states, letter)?, after(tableau, states, letter)?);
-                    Ok(Standing {
-                        is_alive: !states.is_empty(),
-                        position: Position::Endless(states),
-                        debts,
-                    })
-                }
-                (Reading::Finite(tableau), Position::Finite(progress)) => {
-                    let progress = tableau.step(progress, letter)?;
-                    let is_alive = tableau.can_succeed(&progress)?;
-                    let debts = if is_alive { progress.unmet().to_vec() } else { Vec::new() };
-                    Ok(Standing { position: Position::Finite(progress), is_alive, debts })
-                }
-                _ => unreachable!("a follower is given only its own standings"),
+    ) -> Result<(), OverBudget> {
+        let Follower { endless, finite, memo } = self;
+        let step = |old: &Standing| {
+            let (mut progress, mut can_end) = (None, false);
+            if let Some((finite, old)) = finite.as_mut().zip(old.progress.as_ref()) {
+                let new = progress.insert(finite.step(old, letter)?);
+                can_end = finite.can_succeed(new)?;
             }
-        })
+            let debts = old.debts.as_ref().map(|owed| debts(endless, &old.states, owed, letter));
+            let (debts, states) = (debts.transpose()?, after(endless, &old.states, letter)?);
+            Ok(Standing {
+                is_alive: can_end || !states.is_empty(),
+                states,
+                progress,
+                can_end,
+                debts,
+            })
+        };
+        memo.advance(standing, letter, step).map(drop)
     }
 
-    /// Whether the formulas with these standings can all still come true together. A finite run is
-    /// given the benefit of the doubt only if they all hold now.
+    /// Whether the formulas with these standings can all still come true together.
     pub fn are_compatible<'a>(
         &mut self,
-        mut standings: impl Iterator<Item = &'a Standing>,
+        standings: impl Iterator<Item = &'a Standing> + Clone,
     ) -> Result<bool, OverBudget> {
-        let Reading::Endless(tableau) = &mut self.reading else {
-            return Ok(standings.all(|standing| standing.is_alive && standing.debts.is_empty()));
-        };
-        let mut all = Vec::new();
-        for standing in standings {
-            let Position::Endless(states) = &standing.position else { continue };
+        if self.finite.is_some() && standings.clone().all(Standing::may_end) {
+            return Ok(true);
+        }
+        let (tableau, mut all) = (&mut self.endless, Vec::new());
+        for Standing { states, .. } in standings {
             let ways: Vec<_> =
                 states.iter().map(|&state| tableau.obligations(state).to_vec()).collect();
             let formulas = tableau.formulas_mut();
@@ -114,14 +139,53 @@ impl Follower {
     }
 }
 
-/// What is put off by the way of reading `letter` that puts off least: eventualities, deadlines,
-/// and whatever is due at a fixed later step.
+/// What `states` wait for after `letter`, and which of the things `owed` before it each comes of.
 fn debts(
     tableau: &mut Tableau,
     states: &[StateId],
+    owed: &[Pending],
     letter: &Letter,
-) -> Result<Vec<FormulaId>, OverBudget> {
-    let mut fewest: Option<Vec<FormulaId>> = None;
+) -> Result<Vec<Pending>, OverBudget> {
+    let mut debts = Vec::new();
+    for (target, left) in ways(tableau, states, letter)? {
+        if tableau.is_live(target)? {
+            debts.extend(left.into_iter().map(|formula| Pending { formula, origins: Vec::new() }));
+            break;
+        }
+    }
+    if debts.is_empty() {
+        return Ok(debts);
+    }
+    // Each old debt is read by itself. `F (a & F b)` leaves `F b` at an `a`. `F[0,9] a` leaves
+    // nothing, so any deadline that the same `a` sets is a new one.
+    let mut given_up = Vec::new();
+    for (origin, old) in owed.iter().enumerate() {
+        let alone = tableau.state_of(&[old.formula])?;
+        let ways = ways(tableau, &[alone], letter)?;
+        if ways.first().is_some_and(|(_, left)| left.is_empty()) {
+            continue;
+        }
+        let is_left =
+            |debt: &&mut Pending| ways.iter().any(|(_, left)| left.contains(&debt.formula));
+        if debts.iter_mut().filter(is_left).map(|debt| debt.origins.push(origin)).count() == 0 {
+            given_up.push(origin);
+        }
+    }
+    // Under `F[0,2] b | F c`, what is owed once the deadline has passed is as old as the deadline.
+    for debt in debts.iter_mut().filter(|debt| debt.origins.is_empty()) {
+        debt.origins.clone_from(&given_up);
+    }
+    Ok(debts)
+}
+
+/// Each way of reading `letter`, and what it puts off: eventualities, deadlines, and whatever is
+/// due at a fixed later step. The way that leaves the least comes first.
+fn ways(
+    tableau: &mut Tableau,
+    states: &[StateId],
+    letter: &Letter,
+) -> Result<Vec<(StateId, Vec<FormulaId>)>, OverBudget> {
+    let mut ways = Vec::new();
     for &state in states {
         for step in tableau.step(state, letter)? {
             let formulas = tableau.formulas();
@@ -132,16 +196,14 @@ fn debts(
                         Node::Within(..) | Node::Next(..) | Node::Eventually(_) | Node::Until(..)
                     )
             };
-            let mut debts = step.pending;
-            debts.extend(tableau.obligations(step.target).iter().copied().filter(is_due));
-            debts.sort_unstable();
-            debts.dedup();
-            if fewest.as_ref().is_none_or(|fewest| debts.len() < fewest.len())
-                && tableau.is_live(step.target)?
-            {
-                fewest = Some(debts);
-            }
+            let mut left = step.pending;
+            left.extend(tableau.obligations(step.target).iter().copied().filter(is_due));
+            left.sort_unstable();
+            left.dedup();
+            ways.push((step.target, left));
         }
     }
-    Ok(fewest.unwrap_or_default())
+    // What is left of a formula has fewer parts than the formula.
+    ways.sort_by_cached_key(|(_, left)| tableau.formulas().subformulas(left.iter().copied()).len());
+    Ok(ways)
 }
