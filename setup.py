@@ -1,4 +1,4 @@
-"""Tells the runtime's build where libtorch and MuJoCo are."""
+"""Tells the runtime's build where MuJoCo is."""
 
 import os
 import tempfile
@@ -7,12 +7,11 @@ from pathlib import Path
 
 from setuptools import setup
 
-torch, mujoco = (Path(str(distribution(name).locate_file(name))) for name in ("torch", "mujoco"))
+mujoco = Path(str(distribution("mujoco").locate_file("mujoco")))
 
 with tempfile.TemporaryDirectory() as links:
     # The linker wants the library under a name without its version.
     Path(links, "libmujoco.so").symlink_to(next(mujoco.glob("libmujoco.so.*")))
-    os.environ.setdefault("LIBTORCH", str(torch))
     os.environ.setdefault("MUJOCO_DYNAMIC_LINK_DIR", links)
     os.environ["LTLC_NO_RPATH"] = "1"
     setup()

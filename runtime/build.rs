@@ -1,4 +1,4 @@
-//! Lets the programs of this crate find libtorch and MuJoCo with no environment variable set. A
+//! Lets `ltlc-runtime` and `ltlc-train` find their libraries with no environment variable set. A
 //! wheel is built with `LTLC_NO_RPATH`, as its libraries will be elsewhere: see `launcher/`.
 
 fn main() {
@@ -6,9 +6,12 @@ fn main() {
         println!("cargo::rerun-if-env-changed={variable}");
         std::env::var(variable).ok()
     };
-    if let (None, Some(torch), Some(mujoco)) =
-        (read("LTLC_NO_RPATH"), read("LIBTORCH"), read("MUJOCO_DYNAMIC_LINK_DIR"))
-    {
-        println!("cargo::rustc-link-arg=-Wl,-rpath,{torch}/lib:{mujoco}");
+    if read("LTLC_NO_RPATH").is_some() {
+        return;
+    }
+    let torch = read("LIBTORCH").filter(|_| env!("CARGO_PKG_NAME") == "ltlc-train");
+    let torch = torch.map(|torch| format!("{torch}/lib"));
+    for folder in torch.into_iter().chain(read("MUJOCO_DYNAMIC_LINK_DIR")) {
+        println!("cargo::rustc-link-arg=-Wl,-rpath,{folder}");
     }
 }

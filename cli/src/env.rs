@@ -3,12 +3,11 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use ltlc_compiler::diagnostic::count;
-use ltlc_compiler::world::{Shape, World};
-use ltlc_handover::Request;
-use ltlc_worlds::{CATALOGUE, Scene};
+use ltlc_commands::{Command, Libraries, Request};
+use ltlc_compiler::world::World;
+use ltlc_worlds::CATALOGUE;
 
-use crate::{input, output, runtime};
+use crate::{input, output};
 
 /// List the built-in worlds, or describe one
 #[derive(clap::Args)]
@@ -28,7 +27,9 @@ pub struct Arguments {
 
 pub fn run(Arguments { world, source, serve }: Arguments) -> Result<()> {
     match world.as_deref().map(input::world).transpose()? {
-        Some(world) if serve => runtime::hand_over(&Request::Serve(runtime::simulated(world)?)),
+        Some(world) if serve => {
+            Request::new(&world, Command::Serve).carry_out(Libraries::default())
+        }
         Some(world) if source => output::print(world.source),
         Some(world) => output::print(describe(&world)?),
         None => {
@@ -44,20 +45,14 @@ fn describe(world: &World) -> Result<String> {
     if !world.description.is_empty() {
         write!(text, ": {}", world.description)?;
     }
-    writeln!(text, "\nrobot: {}\n\nlabels:", scene.as_ref().map_or("your own", Scene::robot))?;
+    writeln!(
+        text,
+        "\nrobot: {}\n\nlabels:",
+        world.robot.as_ref().map_or("your own", |robot| robot.name)
+    )?;
     let width = world.labels.iter().map(|label| label.chars().count()).max().unwrap_or(0).min(40);
     for (index, label) in world.labels.iter().enumerate() {
-        let place = match &scene {
-            Some(Scene::Maze(maze)) => place(&maze.regions[index].shape),
-            Some(Scene::Zones(zones)) => {
-                format!(
-                    "in {} of radius {}",
-                    count(zones.colours[index].count, "zone"),
-                    zones.radius
-                )
-            }
-            None => String::new(),
-        };
+        let place = scene.as_ref().map(|scene| scene.describe(index)).unwrap_or_default();
         let implied = world.implies.iter().filter(|(from, _)| from == label);
         let implied: String = implied.map(|(_, to)| format!("; implies {to}")).collect();
         let about = format!("{place}{implied}");
@@ -74,20 +69,8 @@ fn describe(world: &World) -> Result<String> {
             write!(text, "\n{heading}: {}\n", group.join(", "))?;
         }
     }
-    if let Some(Scene::Maze(maze)) = &scene {
-        writeln!(text, "\nstart: ({}, {})", maze.start[0], maze.start[1])?;
+    if let Some([x, y]) = scene.and_then(|scene| scene.start()) {
+        writeln!(text, "\nstart: ({x}, {y})")?;
     }
     Ok(text)
-}
-
-fn place(shape: &Shape) -> String {
-    match shape {
-        Shape::Disc { centre: [x, y], radius } => format!("within {radius} of ({x}, {y})"),
-        Shape::Tiles(tiles) => {
-            let each = tiles.iter().map(|t| {
-                format!("x {} to {}, y {} to {}", t.low[0], t.high[0], t.low[1], t.high[1])
-            });
-            each.collect::<Vec<_>>().join(", or ")
-        }
-    }
 }

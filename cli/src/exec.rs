@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use ltlc_commands::{Command, ExecOptions, Libraries, Request};
 use ltlc_compiler::diagnostic::quote;
 use ltlc_compiler::formula::LabelId;
-use ltlc_handover::{ExecOptions, Request};
 
 use crate::input::{Subject, Syntax};
+use crate::output;
 use crate::plans::{self, Need};
-use crate::{output, runtime};
 
-/// Run specs on a trained policy in MuJoCo
+/// Run specs on a policy in a simulated world
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ltlc exec task.ltl --policy ant.pt --plot paths.svg
@@ -63,8 +63,6 @@ pub fn run(Arguments { file, formula, env, spec, syntax, options }: Arguments) -
             );
         }
     }
-    runtime::hand_over(&Request::Exec {
-        plan: plan.to_json(Vec::new()),
-        options: Box::new(options),
-    })
+    let command = Command::Exec { plan: plan.to_json(Vec::new()), options: Box::new(options) };
+    Request::new(world, command).carry_out(Libraries::default())
 }

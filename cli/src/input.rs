@@ -14,7 +14,7 @@ use ltlc_compiler::resolve::{
 };
 use ltlc_compiler::source::{FileId, Source, Sources, Span};
 use ltlc_compiler::world::World;
-use ltlc_handover::{read_regular, read_text};
+use ltlc_io::{read_regular, read_text};
 
 use crate::{Rejected, output};
 

@@ -12,7 +12,6 @@ mod lsp;
 mod monitor;
 mod output;
 mod plans;
-mod runtime;
 mod serve;
 mod train;
 mod translate;
@@ -20,7 +19,7 @@ mod translate;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use ltlc_handover::Rejected;
+use ltlc_io::Rejected;
 
 /// Write a robot's task in linear temporal logic, check it, and run it.
 #[derive(Parser)]
@@ -47,7 +46,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    ltlc_handover::run(|| match Arguments::parse().command {
+    ltlc_io::run(|| match Arguments::parse().command {
         Command::Check(arguments) => check::run(arguments),
         Command::Compile(arguments) => compile::run(arguments),
         Command::Exec(arguments) => exec::run(*arguments),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use ltlc_compiler::diagnostic::quote;
-use ltlc_handover::{is_closed_pipe, rejection};
+use ltlc_io::{is_closed_pipe, rejection};
 use ltlc_supervisor::Verdict;
 use ltlc_supervisor::log::{
     self, Clock, Event, LogError, Record, Sampler, TimeField, Timing, Vocabulary, Warnings,

@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use ltlc_compiler::diagnostic::{Diagnostic, Renderer};
 use ltlc_compiler::source::Sources;
-use ltlc_handover::{Rejected, uses_color};
+use ltlc_io::{Rejected, uses_color};
 
-pub use ltlc_handover::{complain, print, print_if_read, tell, write_file};
+pub use ltlc_io::{complain, print, print_if_read, tell, write_file};
 
 /// Draws diagnostics on standard error.
 pub fn report(sources: &Sources, diagnostics: &[Diagnostic]) {

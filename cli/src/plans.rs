@@ -9,7 +9,7 @@ use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::{Code, Severity};
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::resolve::Program;
-use ltlc_handover::{read_regular, read_text, rejection};
+use ltlc_io::{read_regular, read_text, rejection};
 use ltlc_worlds::CATALOGUE;
 
 use crate::input::{self, Subject};

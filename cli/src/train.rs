@@ -1,9 +1,9 @@
 //! `ltlc train`.
 
 use anyhow::Result;
-use ltlc_handover::{Request, TrainOptions};
+use ltlc_commands::{Command, Libraries, Request, TrainOptions};
 
-use crate::{input, output, runtime};
+use crate::{input, output};
 
 /// Train a goal-conditioned policy, which sees no formula
 #[derive(clap::Args)]
@@ -23,6 +23,5 @@ pub fn run(Arguments { env, options }: Arguments) -> Result<()> {
     let outputs = [options.output.as_path()].into_iter().chain(options.plot.as_deref());
     output::check_harmless(outputs, [env.as_ref()])?;
     output::check_harmless(options.plot.as_deref(), options.from.as_deref())?;
-    let world = runtime::simulated(input::world(&env)?)?;
-    runtime::hand_over(&Request::Train { world, options })
+    Request::new(&input::world(&env)?, Command::Train(options)).carry_out(Libraries::default())
 }

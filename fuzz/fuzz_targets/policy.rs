@@ -2,13 +2,10 @@
 
 #![no_main]
 
-// The reader by itself, as its crate links libtorch.
-#[path = "../../runtime/src/file/torch.rs"]
-mod torch;
-
 use std::io::{Cursor, Write};
 
 use libfuzzer_sys::fuzz_target;
+use ltlc_sim::file::PolicyFile;
 use zip::write::SimpleFileOptions;
 
 fuzz_target!(|bytes: &[u8]| {
@@ -24,10 +21,9 @@ fuzz_target!(|bytes: &[u8]| {
         patched[whole.len() - 1 - usize::from(from_end) % 200] = byte;
     }
     for file in [bytes, &whole, &patched] {
-        match torch::load(file) {
-            Ok(arrays) => _ = torch::save(&arrays),
-            Err(torch::Unreadable::Damaged(cause)) => _ = cause.to_string(),
-            Err(torch::Unreadable::Foreign) => {}
+        match PolicyFile::from_bytes(file) {
+            Ok(policy) => _ = policy.to_bytes(),
+            Err(cause) => _ = cause.to_string(),
         }
     }
 });

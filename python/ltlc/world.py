@@ -22,7 +22,16 @@ def _command() -> str:
     return found
 
 
-class WorldEnv(gymnasium.Env[Vector, Vector]):
+def _action_space(controls: int, choices: int) -> gymnasium.Space[Any]:
+    parts: list[gymnasium.Space[Any]] = []
+    if controls:
+        parts.append(gymnasium.spaces.Box(-1, 1, (controls,), np.float64))
+    if choices:
+        parts.append(gymnasium.spaces.Discrete(choices))
+    return parts[0] if len(parts) == 1 else gymnasium.spaces.Tuple(parts)
+
+
+class WorldEnv(gymnasium.Env[Vector, Any]):
     """A world with no task: the reward is 0, and `info["labels"]` has the labels that hold.
 
     `reset(seed=S)` begins episode 0 of `ltlc exec --seed S`, and each reset without a seed the
@@ -39,9 +48,9 @@ class WorldEnv(gymnasium.Env[Vector, Vector]):
         )
         greeting = self._receive()
         self.labels: list[str] = greeting["labels"]
-        sizes = greeting["observation_size"], greeting["action_size"]
-        self.observation_space = gymnasium.spaces.Box(-np.inf, np.inf, sizes[:1], np.float64)
-        self.action_space = gymnasium.spaces.Box(-1, 1, sizes[1:], np.float64)
+        shape = (greeting["observation_size"],)
+        self.observation_space = gymnasium.spaces.Box(-np.inf, np.inf, shape, np.float64)
+        self.action_space = _action_space(greeting["action_size"], greeting["choices"])
         self._next: tuple[int, int] | None = None
 
     def _receive(self) -> dict[str, Any]:
@@ -73,7 +82,9 @@ class WorldEnv(gymnasium.Env[Vector, Vector]):
         return observation, info
 
     def step(self, action: Any) -> tuple[Vector, float, bool, bool, dict[str, Any]]:
-        observation, info = self._ask(action=np.asarray(action, dtype=float).ravel().tolist())
+        parts = action if isinstance(self.action_space, gymnasium.spaces.Tuple) else [action]
+        numbers = [x for part in parts for x in np.asarray(part, dtype=float).ravel().tolist()]
+        observation, info = self._ask(action=numbers)
         info["off_edge"] = info.pop("over")
         return observation, 0.0, False, info["off_edge"], info
 

@@ -41,7 +41,7 @@ pub fn compile(
     syntax: &str,
 ) -> PyResult<(Option<Plan>, String)> {
     let syntax = syntax.parse::<Dialect>().map_err(invalid)?;
-    let loader = |path: &Path| ltlc_handover::read_regular(path, limits::SOURCE_BYTES);
+    let loader = |path: &Path| ltlc_io::read_regular(path, limits::SOURCE_BYTES);
     let world =
         match env.map(|name| find_world(name, Path::new(""), CATALOGUE, &loader)).transpose() {
             Ok(world) => world,

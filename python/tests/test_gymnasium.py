@@ -50,10 +50,18 @@ def play(env, moves):
 
 def test_check_env_passes():
     check_env(corridor(), skip_render_check=True)
-    for world in ["ant16", "zones_wide"]:
+    for world in ["ant16", "zones_wide", "letters"]:
         with closing(ltlc.make(world)) as env:
             check_env(env, skip_render_check=True)
             check_env(ltlc.TaskWrapper(env, f'F "{env.labels[1]}"'), skip_render_check=True)
+
+
+def test_a_discrete_world_has_a_discrete_action_space():
+    with closing(ltlc.make("letters")) as env:
+        assert env.action_space == gymnasium.spaces.Discrete(4)
+        env.reset(seed=0)
+        observation, *_, info = env.step(np.int64(2))
+        assert (observation.shape, info["x"], info["y"]) == ((637,), 6, 6)
 
 
 def test_rewards_and_endings():

@@ -4,7 +4,7 @@
 use std::time::Instant;
 
 use ltlc_runtime::EpisodeRng;
-use ltlc_runtime::ant::body::{Integrator, mjcf};
+use ltlc_runtime::worlds::maze::body::{Integrator, mjcf};
 use mujoco_rs::prelude::MjModel;
 use rand::{RngExt, SeedableRng};
 

@@ -1,5 +1,5 @@
 //! From a source to a robot that carries it out, through the real programs and in MuJoCo. `ltlc`
-//! must have been built beside `ltlc-runtime`, as `make test` sees to.
+//! and `ltlc-train` must have been built beside `ltlc-runtime`, as `make test` sees to.
 
 mod bad_input;
 #[path = "../folder.rs"]

@@ -1,25 +1,27 @@
 //! The worlds are the published ones, and no speed-up changes a trajectory.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use glam::DVec2;
-use ltlc_runtime::ant::body::{Body, Floor, Integrator, POSITIONS, mjcf};
-use ltlc_runtime::point::{ZoneWorld, body as point};
-use ltlc_runtime::robot::Start;
-use ltlc_runtime::{EpisodeRng, World};
-use ltlc_worlds::{Border, CATALOGUE};
+use ltlc_runtime::worlds::maze::Maze;
+use ltlc_runtime::worlds::maze::body::{Body, Floor, Integrator, POSITIONS, mjcf};
+use ltlc_runtime::worlds::zones::{Border, body as point};
+use ltlc_runtime::worlds::{CATALOGUE, scene};
+use ltlc_runtime::{EpisodeRng, MuJoCo, Start};
+use ltlc_sim::Libraries;
 use mujoco_rs::prelude::{MjData, MjModel};
 use rand::{RngExt, SeedableRng};
 
 #[test]
 fn leaving_out_far_walls_changes_no_bit() {
-    let scene = ltlc_worlds::scene(&CATALOGUE.builtin("ant16").unwrap()).unwrap();
-    let walls = &scene.as_maze().unwrap().walls;
+    let maze: Box<dyn Any> = scene(&CATALOGUE.builtin("ant16").unwrap()).unwrap();
+    let walls = &maze.downcast_ref::<Maze>().unwrap().walls;
     let whole = Arc::new(MjModel::from_xml_string(&mjcf(walls, Integrator::Rk4)).unwrap());
     let (mut rng, mut touches) = (EpisodeRng::seed_from_u64(0), 0);
     for start in [[3.5, 3.5], [5.0, 1.5], [-2.6, -2.6], [0.5, 7.6]] {
         let (mut ant, mut reference) =
-            (Body::new(Floor::new(walls, Integrator::Rk4)), MjData::new(whole.clone()));
+            (Body::new(Floor::new(&MuJoCo, walls, Integrator::Rk4)), MjData::new(whole.clone()));
         ant.reset(start, &mut rng);
         reference.qpos_mut().copy_from_slice(&ant.state[..POSITIONS]);
         reference.qvel_mut().copy_from_slice(&ant.state[POSITIONS..]);
@@ -41,7 +43,7 @@ fn leaving_out_far_walls_changes_no_bit() {
 
 #[test]
 fn the_point_robot_has_the_published_speeds() {
-    let mut robot = point::Body::new(point::model(Border::Edge(20.0)));
+    let mut robot = point::Body::new(&*point::model(&MuJoCo, Border::Edge(20.0)));
     let mut drive = |steps: usize, action: [f64; 2]| {
         (0..steps).for_each(|_| robot.act(&action));
         robot.motion()
@@ -57,7 +59,7 @@ fn the_point_robot_has_the_published_speeds() {
 
 #[test]
 fn the_model_that_the_point_robot_trains_in_follows_mujoco() {
-    let mut robot = point::Body::new(point::model(Border::Edge(20.0)));
+    let mut robot = point::Body::new(&*point::model(&MuJoCo, Border::Edge(20.0)));
     robot.reset(DVec2::ZERO, 0.3);
     let mut model = robot.motion();
     for step in 0..100 {
@@ -75,8 +77,9 @@ fn the_lidar_peaks_at_the_nearest_zone_of_its_colour() {
     for (name, width, second_colour, range) in [("zones", 76, 28, 1.0), ("zones_wide", 80, 19, 2.0)]
     {
         let file = CATALOGUE.builtin(name).unwrap();
-        let mut world =
-            ZoneWorld::new(ltlc_worlds::scene(&file).unwrap().as_zones().unwrap(), Start::Usual);
+        let libraries = Libraries { physics: Some(&MuJoCo), learners: None };
+        let scene = scene(&file).unwrap();
+        let mut world = scene.environments(1, Start::Usual, libraries).unwrap().remove(0);
         world.reset(&mut EpisodeRng::seed_from_u64(5)).unwrap();
         let zones = world.regions().into_iter().filter(|zone| zone.label == file.labels[1]);
         let distances =

@@ -41,6 +41,25 @@ print(is_kept, len(new) - len(old))"
 }
 
 #[test]
+fn only_training_networks_needs_libtorch() {
+    let folder = Folder::with(&[("corner.toml", CORNER)]);
+    folder.ok("cp \"$(command -v ltlc)\" \"$(command -v ltlc-runtime)\" .");
+    assert!(!folder.ok("ldd ltlc").contains("mujoco"));
+    let linked = folder.ok("ldd ltlc-runtime");
+    assert!(linked.contains("mujoco") && !linked.contains("torch"), "{linked}");
+    folder.ok("PATH= ./ltlc train --env corner.toml --from builtin -o mine.pt");
+    folder.ok("PATH= ./ltlc exec --env corner.toml -f 'F kitchen' --policy mine.pt --episodes 1");
+    for world in ["corner.toml", "zones --from builtin"] {
+        folder.refuses(
+            &format!("PATH= ./ltlc train --env {world} -o new.pt"),
+            2,
+            &["`make train`"],
+        );
+    }
+    assert!(!folder.path("new.pt.checkpoint").exists());
+}
+
+#[test]
 fn exploring_names_the_regions_that_it_missed() {
     let folder = Folder::with(&[
         ("open.toml", CORNER),

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use ltlc_compiler::diagnostic::{list, quote};
-use ltlc_handover::rejection;
+use ltlc_io::rejection;
 use ltlc_supervisor::Mission;
 use ltlc_supervisor::log::read_line;
 use serde_json::json;

@@ -3,6 +3,7 @@
 mod damage;
 #[path = "../../../tests/folder.rs"]
 mod folder;
+mod letters;
 mod monitor;
 mod reading;
 mod reasons;

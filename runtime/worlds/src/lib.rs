@@ -1,27 +1,28 @@
-//! The kinds of world that ltlc can simulate, a folder each.
+//! The kinds of world that ltlc can simulate. Each is a folder that implements [`Scene`], and a
+//! line in `KINDS`.
 
+pub mod letters;
 pub mod maze;
 mod number;
 pub mod zones;
 
-use ltlc_compiler::diagnostic::quote;
+use anyhow::{Context, Result};
+use ltlc_compiler::diagnostic::{list, quote};
 use ltlc_compiler::resolve::Options;
 use ltlc_compiler::world::{Catalogue, World, WorldError, WorldFile};
+use ltlc_sim::Scene;
 
-pub use maze::Maze;
-pub use zones::{Border, Colour, Overlap, Reading, Zones};
+/// Every kind, in the order in which `ltlc env` lists the built-in worlds.
+#[rustfmt::skip]
+const KINDS: &[Kind] = &[
+    Kind::of::<maze::Maze>(),
+    Kind::of::<zones::Zones>(),
+    Kind::of::<letters::Letters>(),
+];
 
 /// The built-in worlds, and the reader of every kind of world file.
 pub const CATALOGUE: Catalogue = Catalogue {
-    builtin: || {
-        vec![
-            ("ant16", include_str!("maze/ant16.toml")),
-            ("ant16_open", include_str!("maze/ant16_open.toml")),
-            ("zones", include_str!("zones/zones.toml")),
-            ("zones_wide", include_str!("zones/zones_wide.toml")),
-            ("zones_overlap", include_str!("zones/zones_overlap.toml")),
-        ]
-    },
+    builtin: || KINDS.iter().flat_map(|kind| (kind.builtin)()).copied().collect(),
     read: |file| read(file).map(drop),
 };
 
@@ -30,61 +31,49 @@ pub fn options() -> Options {
     Options { worlds: CATALOGUE, ..Options::default() }
 }
 
-/// The geometry of a world that ltlc can simulate.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Scene {
-    /// An ant among walls.
-    Maze(Maze),
-    /// A point robot among coloured zones.
-    Zones(Zones),
+/// The scene of `world`, unless it has only labels.
+pub fn scene(world: &World) -> Result<Box<dyn Scene>> {
+    read(&mut WorldFile::open(&world.name, &world.source)?)?.with_context(|| {
+        format!(
+            "{} has labels but nothing to simulate; give it a {} table, as in `ltlc env ant16 \
+             --source`",
+            quote(&world.name),
+            list(KINDS.iter().map(Kind::heading), "or"),
+        )
+    })
 }
 
-impl Scene {
-    /// The maze, if it is one.
-    pub fn as_maze(&self) -> Option<&Maze> {
-        if let Scene::Maze(maze) = self { Some(maze) } else { None }
+/// The functions of a [`Scene`] that are called before there is one.
+struct Kind {
+    tables: fn() -> &'static [&'static str],
+    builtin: fn() -> &'static [(&'static str, &'static str)],
+    read: fn(&mut WorldFile) -> Result<Box<dyn Scene>, WorldError>,
+}
+
+impl Kind {
+    const fn of<S: Scene>() -> Kind {
+        Kind { tables: S::tables, builtin: S::builtin, read: |file| Ok(Box::new(S::read(file)?)) }
     }
 
-    /// The zones, if it has them.
-    pub fn as_zones(&self) -> Option<&Zones> {
-        if let Scene::Zones(zones) = self { Some(zones) } else { None }
+    fn heading(&self) -> String {
+        format!("`[{}]`", (self.tables)()[0])
     }
+}
 
-    /// The robot that lives in this kind of scene.
-    pub fn robot(&self) -> &'static str {
-        match self {
-            Scene::Maze(_) => "ant",
-            Scene::Zones(_) => "point",
+fn read(file: &mut WorldFile) -> Result<Option<Box<dyn Scene>>, WorldError> {
+    file.allow_tables(&Vec::from_iter(KINDS.iter().flat_map(|kind| (kind.tables)()).copied()))?;
+    let place = |kind: &Kind| (kind.tables)().iter().find_map(|table| file.table(table));
+    let present: Vec<_> = KINDS.iter().filter_map(|kind| Some((kind, place(kind)?))).collect();
+    match &present[..] {
+        [] => file.declare().map(|()| None),
+        [(kind, _)] => {
+            let scene = (kind.read)(file)?;
+            file.declare_nothing().map(|()| Some(scene))
+        }
+        [(one, _), (other, span), ..] => {
+            let (one, other) = (one.heading(), other.heading());
+            let message = format!("a world has either {one} or {other}; remove one");
+            Err(WorldError { span: span.clone(), message })
         }
     }
-}
-
-/// The world of this name has no geometry.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "{} has labels but nothing to simulate; give it a `[maze]` or `[zones]` table, as in \
-     `ltlc env ant16 --source`",
-    quote(.0)
-)]
-pub struct NotSimulated(String);
-
-/// The geometry of `world`.
-pub fn scene(world: &World) -> Result<Scene, NotSimulated> {
-    let scene = || read(&mut WorldFile::open(&world.name, &world.source).ok()?).ok()?;
-    scene().ok_or_else(|| NotSimulated(world.name.clone()))
-}
-
-fn read(file: &mut WorldFile) -> Result<Option<Scene>, WorldError> {
-    file.allow_tables(&["maze", "regions", "zones"])?;
-    let scene = match (file.table("maze").or(file.table("regions")), file.table("zones")) {
-        (None, None) => return file.declare().map(|()| None),
-        (Some(_), None) => Scene::Maze(maze::read(file)?),
-        (None, Some(_)) => Scene::Zones(zones::read(file)?),
-        (Some(_), Some(span)) => {
-            let message = "a world has either `[maze]` or `[zones]`; remove one".to_owned();
-            return Err(WorldError { span, message });
-        }
-    };
-    file.declare_nothing()?;
-    Ok(Some(scene))
 }

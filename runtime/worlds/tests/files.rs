@@ -1,12 +1,15 @@
 //! World files: what they say, and what is said about their mistakes.
 
+use std::any::Any;
+
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::resolve::{Options, Program};
 use ltlc_compiler::world::World;
-use ltlc_worlds::{CATALOGUE, Maze, scene};
+use ltlc_worlds::maze::Maze;
+use ltlc_worlds::{CATALOGUE, scene};
 
 fn maze(world: &World) -> Maze {
-    scene(world).unwrap().as_maze().expect("a maze").clone()
+    *(scene(world).unwrap() as Box<dyn Any>).downcast().expect("a maze")
 }
 
 #[test]

@@ -240,13 +240,6 @@ impl SubgoalGraph {
         Closure { state, first, stutter, pending }: Closure,
         letter: &Letter,
     ) -> Result<Option<MoveId>, OverBudget> {
-        // `F (a & X a)` takes a robot that can stay in `a` for a step.
-        if !self.can_stand_still
-            && stutter.steps > 0
-            && !self.tableau.alphabet().contains(stutter.allowed, &self.floor(letter))
-        {
-            return Ok(None);
-        }
         let waiting = self.waiting(source);
         let guard = self.tableau.alphabet_mut().and(first, stutter.allowed);
         if state == self.graph[node] && guard == waiting && !pending.is_empty() {

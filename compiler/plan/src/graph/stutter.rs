@@ -108,7 +108,16 @@ impl SubgoalGraph {
                 entries.push((self.node(end), Stutter::through(states, allowed)));
             }
         }
+        entries.retain(|(_, stutter)| self.can_stay(stutter, letter));
         Ok(entries)
+    }
+
+    /// Whether a robot at `letter` can see `stutter` through. Under `F G[0,3] a` that takes one
+    /// that can stay in `a`.
+    fn can_stay(&self, stutter: &Stutter, letter: &Letter) -> bool {
+        self.can_stand_still
+            || stutter.steps == 0
+            || self.tableau.alphabet().contains(stutter.allowed, &self.floor(letter))
     }
 
     /// The first states that can wait, on each way of reading `letter` once or more from `source`.
@@ -143,7 +152,9 @@ impl SubgoalGraph {
                 let back = std::iter::successors(Some(position), |&at| paths[at].before);
                 let states = Vec::from_iter(back.map(|at| paths[at].state));
                 let stutter = Stutter::through(states.into_iter().rev(), allowed);
-                closures.push(Closure { state, first, stutter, pending });
+                if self.can_stay(&stutter, letter) {
+                    closures.push(Closure { state, first, stutter, pending });
+                }
                 continue;
             }
             let steps = self.live_steps(state, letter)?;

@@ -1,0 +1,1 @@
+"""Holds the `ltlc-train` program, which the `ltlc` package starts."""
