@@ -30,6 +30,7 @@ fn a_table_that_cannot_be_trusted_is_refused() {
             "time,zone / 0,hall / 1,dock / 2,hall",
             "line 1: the column `zone` has place names",
         ),
+        ("F dock", "zone / hall / dock / hall", "line 1: the column `zone` has place names"),
         ("F dock & F hall", "zone / hall / dock", "line 1: the column `zone` has place names"),
         (HAZARD, r#"[{"labels": []}]"#, "line 1: this is a JSON array"),
         (HAZARD, r#"[ /   {"labels": []} / ]"#, "line 1: this is a JSON array"),
@@ -175,6 +176,7 @@ fn an_ordinary_log_is_read_without_a_word() {
         (HAZARD, "\"Note / (free text)\";hazard / a;0 / \"b; / c\";1", "violated", 1),
         (HAZARD, "# time,hazard / 0,0 / 1,1", "violated", 1),
         (HAZARD, "5\" wheels / hazard,note / 0,\"left, / right\" / 1", "violated", 1),
+        ("G on", "Monday / on / yes / no", "violated", 1),
         ("F tür", "time,tu\u{308}r / 0,1", "satisfied", 0),
         ("input near = range < 2; spec s = G !near;", "range / inf / 1.5", "violated", 1),
         (

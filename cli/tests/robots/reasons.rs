@@ -23,6 +23,12 @@ fn what_only_the_end_of_the_log_breaks_is_blamed_on_that() {
     assert!(cause.starts_with("the log ended") && cause.contains("a patrol is never finished"));
     assert_eq!(pick(&patrol["pending"], &["owed", "since"]), json!([["F a", 4]]));
 
+    let cause = |formula, steps| report(formula, &log(steps), "--finite")["cause"].clone();
+    assert_eq!(cause("ordered_patrol(a, b)", "- a b a b"), patrol["cause"]);
+    for steps in ["order -", "order desk order"] {
+        assert_eq!(cause("G (order -> F desk)", steps), "the log ended");
+    }
+
     let on = report("G (on -> X on)", &log("on on on"), "--finite");
     assert_eq!(pick(&on, &["verdict", "step"]), json!(["violated", 2]));
     assert!(on["cause"].as_str().unwrap().starts_with("the log ended"));

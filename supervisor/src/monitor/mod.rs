@@ -19,8 +19,8 @@ use clause::Account;
 use standing::{Follower, Standing};
 
 const ENDED: &str = "the log ended";
-const ENDLESS: &str = "the log ended, as no run that satisfies the spec can: a patrol is never \
-                       finished, so judge it as the beginning of an endless run";
+const ENDLESS: &str =
+    "the log ended; the spec always asks for more, just as a patrol is never finished";
 
 /// How to read a log.
 #[derive(Clone, Copy, Debug, Default)]
@@ -223,14 +223,27 @@ impl Monitor {
         report
     }
 
+    /// Whether no log that ends satisfies the spec from here; or steps like those of this log can
+    /// meet each clause, but never all at once, as in a patrol of places not declared exclusive.
+    fn is_endless(&mut self) -> bool {
+        let follower = &mut self.follower;
+        !self.spec.can_end
+            || follower.can_end_as_before(&self.spec) == Some(false)
+                && self
+                    .accounts
+                    .iter()
+                    .all(|account| follower.can_end_as_before(&account.standing) == Some(true))
+    }
+
     /// The report on a log that has ended.
     pub fn finish(mut self) -> Result<Report, OverBudget> {
         let Some(end) = self.last.filter(|_| self.options.finite) else { return Ok(self.report()) };
         let mut pending = Vec::new();
         if self.verdict() == Verdict::Open {
             self.decide(Verdict::given(self.spec.may_end(), false), end);
+            let cause = if self.is_endless() { ENDLESS } else { ENDED };
             for account in self.accounts.iter().filter(|account| !account.standing.may_end()) {
-                self.report.cause = Some(if self.spec.can_end { ENDED } else { ENDLESS });
+                self.report.cause = Some(cause);
                 self.report.broken.push(account.text.clone());
                 pending.extend(account.debts(&self.follower));
             }

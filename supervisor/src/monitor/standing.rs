@@ -5,6 +5,7 @@
 //! held, but the robot has done nothing wrong at that step. So the formula counts as alive for as
 //! long as any way of going on satisfies it, and what is left to the log's end is blamed on that.
 
+use indexmap::IndexSet;
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::budget::OverBudget;
 use ltlc_compiler::formula::{FormulaId, Formulas, Node};
@@ -13,6 +14,9 @@ use ltlc_compiler::tableau::{FiniteTableau, Progress, StateId, Tableau};
 
 use crate::frontier::after;
 use crate::memo::{Memo, Shared};
+
+/// The most letters, and the most steps with them, that are tried in search of an ending.
+const MAX_TRIED: usize = 256;
 
 /// Something that a formula waits for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -51,12 +55,19 @@ pub(super) struct Follower {
     endless: Tableau,
     finite: Option<FiniteTableau>,
     memo: Memo<Standing>,
+    /// The first different letters of a finite log.
+    letters: IndexSet<Letter>,
 }
 
 impl Follower {
     pub fn new(solo: &Solo, is_finite: bool) -> Follower {
         let finite = is_finite.then(|| solo.finite_tableau());
-        Follower { endless: solo.tableau(), finite, memo: Memo::default() }
+        Follower {
+            endless: solo.tableau(),
+            finite,
+            memo: Memo::default(),
+            letters: IndexSet::new(),
+        }
     }
 
     pub fn formulas(&self) -> &Formulas {
@@ -98,12 +109,15 @@ impl Follower {
         standing: &mut Shared<Standing>,
         letter: &Letter,
     ) -> Result<(), OverBudget> {
-        let Follower { endless, finite, memo } = self;
+        let Follower { endless, finite, memo, letters } = self;
         let step = |old: &Standing| {
             let (mut progress, mut can_end) = (None, false);
             if let Some((finite, old)) = finite.as_mut().zip(old.progress.as_ref()) {
                 let new = progress.insert(finite.step(old, letter)?);
                 can_end = finite.can_succeed(new)?;
+                if letters.len() < MAX_TRIED {
+                    letters.insert(letter.clone());
+                }
             }
             let debts = old.debts.as_ref().map(|owed| debts(endless, &old.states, owed, letter));
             let (debts, states) = (debts.transpose()?, after(endless, &old.states, letter)?);
@@ -116,6 +130,25 @@ impl Follower {
             })
         };
         memo.advance(standing, letter, step).map(drop)
+    }
+
+    /// Whether more steps, with only letters that the log has had, can bring it to an end that
+    /// satisfies the formula. `None` if a short search does not tell.
+    pub fn can_end_as_before(&mut self, standing: &Standing) -> Option<bool> {
+        let (finite, mut tried) = (self.finite.as_mut()?, 0);
+        let mut reached = IndexSet::from([standing.progress.clone()?]);
+        while let Some(progress) = reached.get_index(tried).cloned() {
+            tried += 1;
+            if progress.is_satisfied() {
+                return Some(true);
+            } else if tried * self.letters.len() > MAX_TRIED {
+                return None;
+            }
+            for letter in &self.letters {
+                reached.insert(finite.step(&progress, letter).ok()?);
+            }
+        }
+        Some(false)
     }
 
     /// Whether the formulas with these standings can all still come true together.

@@ -66,7 +66,8 @@ impl Header {
             if !is_comment && (header.is_open || checked.is_err() && may_go_on) {
                 continue;
             }
-            let places = header.place_names(&titles);
+            let below = input.fill_buf()?.split(|&byte| byte == b'\n').next().unwrap_or_default();
+            let places = header.place_names(&titles, &text_of(below));
             match checked {
                 Ok(()) if places.is_none() => {
                     vocabulary.warnings.line = Some(first);
@@ -149,6 +150,9 @@ impl Header {
         let hint = match (closest(first, others.map(|(name, _)| name.as_str())), slot) {
             (_, Slot::Time) => "; name the column of times with `--time`".to_owned(),
             (Some(close), _) => format!("; if {} is {}, rename it", quote(close), quote(first)),
+            (None, Slot::Label(_)) => {
+                "; each label needs its own, and place names in cells are not read".to_owned()
+            }
             (None, _) => String::new(),
         };
         let missing = list(missing.iter().take(20).map(|(name, _)| quote(name)), "or");
@@ -156,7 +160,7 @@ impl Header {
     }
 
     /// The error, if this line is a row of a table that has the names of labels in its cells.
-    fn place_names(&self, titles: &[Title]) -> Option<LogError> {
+    fn place_names(&self, titles: &[Title], below: &str) -> Option<LogError> {
         let is_label = |(_, slot): &(String, Slot)| matches!(slot, Slot::Label(_));
         let is_datum =
             |(name, _): &(String, Slot)| is_number(name.as_bytes()) || Time::parse(name, 1).is_ok();
@@ -167,7 +171,11 @@ impl Header {
         };
         let mut above = titles.iter().filter(is_as_wide);
         let top = above.next().filter(|top| !is_label(&top.header.columns[column]))?;
+        let is_name = |cell: &str| {
+            cell.starts_with(char::is_alphabetic) && Value::Text(cell).truth().is_none()
+        };
         let is_row = self.columns.iter().any(is_datum)
+            || self.columns.len() == 1 && is_name(below)
             || above.any(|title| is_label(&title.header.columns[column]));
         let (name, label) = (quote(&top.header.columns[column].0), quote(&self.columns[column].0));
         is_row.then(|| LogError::Line {
@@ -193,7 +201,8 @@ impl Header {
             let message = "this looks like a row, but the header is below it".to_owned();
             return Err(LogError::Line { line: title.line, message });
         }
-        if self.rows_within(&cells(text, self.delimiter).0, vocabulary) > 0 {
+        let spans_lines = text.trim_ascii().contains(&b'\n');
+        if spans_lines && self.rows_within(&cells(text, self.delimiter).0, vocabulary) > 0 {
             warn_of_hidden_rows(vocabulary);
         }
         // A column is no slip for a name that has a column too.
