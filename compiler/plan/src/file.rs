@@ -164,10 +164,13 @@ impl Plan {
         let aliases = Aliases::restore(file.aliases, &formulas)
             .ok_or_else(|| damaged("its aliases do not fit its labels"))?;
         let mut roots = roots.into_iter();
-        let mut clause =
-            |text| Clause { text, formula: roots.next().expect("the roots were counted") };
+        let mut clause = |text| Clause {
+            text,
+            formula: roots.next().expect("the roots were counted"),
+            priority: 0,
+        };
         let task = |entry: SpecEntry| {
-            let Clause { text: name, formula } = clause(entry.name);
+            let Clause { text: name, formula, .. } = clause(entry.name);
             Task { name, formula, clauses: entry.clauses.into_iter().map(&mut clause).collect() }
         };
         let tasks = file.specs.into_iter().map(task).collect();

@@ -12,6 +12,7 @@ mod outline;
 mod picture;
 mod restless;
 mod search;
+mod subgoal;
 mod task;
 mod tour;
 mod wide;
@@ -22,36 +23,21 @@ pub use aliases::Aliases;
 pub use cost::Price;
 pub use file::{PlanError, Summary};
 pub use graph::{Move, MoveId, Stutter, SubgoalGraph};
-use ltlc_logic::alphabet::{Cube, Letter};
+use ltlc_logic::alphabet::Cube;
 pub use outline::{NoPlan, Outline};
+pub use subgoal::{Goal, Mode, Obstacle, Subgoal};
 pub use task::{Clause, Plan, Solo, Task};
-
-/// What a robot is asked to do next.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Goal {
-    /// Make this true.
-    pub reach: Cube,
-    /// Until then, keep each of these false.
-    pub avoid: Vec<Cube>,
-}
-
-impl Goal {
-    /// Whether `letter` is one to keep out of.
-    pub fn forbids(&self, letter: &Letter) -> bool {
-        self.avoid.iter().any(|cube| cube.contains(letter))
-    }
-
-    /// Whether `reach` needs no label to hold, so that there is nowhere in particular to go.
-    pub fn names_no_place(&self) -> bool {
-        self.reach.literals().iter().all(|literal| !literal.holds)
-    }
-}
 
 /// What goals cost, in any unit that adds up.
 pub trait Costs {
     /// The cost of `goal` from where the robot is, which for a policy is −log V; or from where it
     /// will be once it has reached `after`, which is −log W. `None` if it is out of reach.
     fn cost(&mut self, after: Option<&Cube>, goal: &Goal) -> Option<f64>;
+
+    /// The steps that one unit of cost takes, if that is known.
+    fn pace(&self) -> Option<f64> {
+        None
+    }
 }
 
 /// The costs when nothing is known of the world: every place is one away from every other, and

@@ -54,13 +54,15 @@ pub struct Clause {
     pub text: String,
     /// What it means.
     pub formula: FormulaId,
+    /// What it wants interrupts what a clause of lower priority wants.
+    pub priority: u32,
 }
 
 impl Clause {
     /// A clause with these words, put on one line and cut short if they are very many.
     pub fn new(text: &str, formula: FormulaId) -> Clause {
         let words = text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
-        Clause { text: words.chars().take(MAX_TEXT).collect(), formula }
+        Clause { text: words.chars().take(MAX_TEXT).collect(), formula, priority: 0 }
     }
 
     /// A clause that has no words of its own.

@@ -17,12 +17,15 @@ const WORK_PER_NODE: usize = 16;
 
 /// A Boolean function: twice the number of its node, plus one if it is negated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Diagram(pub u32);
+pub struct Diagram(pub u32);
 
 impl Diagram {
+    /// The constant `false`.
     pub const FALSE: Self = Self(0);
+    /// The constant `true`.
     pub const TRUE: Self = Self(1);
 
+    /// Whether it is one of those two.
     pub fn is_constant(self) -> bool {
         self.0 < 2
     }
@@ -42,23 +45,29 @@ impl Not for Diagram {
 
 /// A test of the variable at `level`. Level 0 is tested first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Branch {
+pub struct Branch {
+    /// The variable.
     pub level: u32,
+    /// The function where it is false.
     pub low: Diagram,
+    /// The function where it is true.
     pub high: Diagram,
 }
 
+/// A manager: the store of some diagrams, which share their nodes.
 #[derive(Clone, Debug)]
-pub(super) struct Diagrams {
+pub struct Diagrams {
     /// Node `k` is entry `k - 1`, and node 0 is `false`. A stored `low` is never negated.
     branches: Vec<Branch>,
     unique: FxHashMap<Branch, Diagram>,
     /// Recent conjunctions as `[a, b, a & b]`, each at a slot that its operands decide.
     cache: Vec<[Diagram; 3]>,
+    /// Counts the work of every operation.
     pub meter: Meter,
 }
 
 impl Diagrams {
+    /// A manager with no node yet.
     pub fn new(meter: Meter) -> Self {
         Self { branches: Vec::new(), unique: FxHashMap::default(), cache: Vec::new(), meter }
     }
@@ -95,6 +104,7 @@ impl Diagrams {
         self.unique.entry(stored).or_insert_with(add).negated_like(low)
     }
 
+    /// The function that is true where the variable at `level` is.
     pub fn variable(&mut self, level: u32) -> Diagram {
         self.branch(level, Diagram::FALSE, Diagram::TRUE)
     }
@@ -105,6 +115,7 @@ impl Diagrams {
         self.conjoin::<true>(a, b, 1)
     }
 
+    /// The disjunction, under the same terms as [`and`](Self::and).
     pub fn or(&mut self, a: Diagram, b: Diagram) -> Diagram {
         !self.and(!a, !b)
     }

@@ -4,7 +4,7 @@ mod cells;
 mod condition;
 mod cover;
 mod cube;
-mod diagram;
+pub mod diagram;
 mod encoding;
 mod guard;
 mod letter;

@@ -1,0 +1,328 @@
+//! Chooses the objective to serve, and the route to it.
+
+use ltlc_logic::alphabet::Cube;
+use ltlc_logic::alphabet::diagram::Diagram;
+use ltlc_plan::Costs;
+use rustc_hash::FxHashMap;
+
+use crate::order::{Measure, best_order};
+use crate::position::{Clock, Position};
+use crate::route::{End, Leg, Route, Search};
+use crate::solve::{Attractor, Region};
+use crate::turns::Turns;
+use crate::view::{Standing, View};
+
+/// The most routes that are put in order together: with deadlines, and without.
+const ORDERED: [usize; 2] = [9, 6];
+/// The most legs that lead no nearer to an objective, before it is met.
+const DETOURS: u8 = 4;
+
+/// What the robot is to work on.
+pub(crate) struct Choice<'a> {
+    /// The region in which the choice was made.
+    pub region: &'a Region,
+    /// The objectives that are met by keeping to that region.
+    pub settled: Vec<usize>,
+    /// The objective's attractor, and its route. With none, the robot rests.
+    pub pursuit: Option<(&'a Attractor, Route)>,
+    /// The legs of all the routes that were put in order, the first being the route's own.
+    pub agenda: Option<Vec<(usize, Leg)>>,
+    /// The other objectives that might have been chosen.
+    pub peers: Vec<usize>,
+    /// The objectives that wait while the robot works on, each with the moves that do it no harm.
+    pub waiting: Vec<(usize, Diagram)>,
+    /// The objectives that are owed and cannot be pursued at all.
+    pub hopeless: Vec<usize>,
+    /// Whether the robot is to wait, though it could work on another objective.
+    pub could_work: bool,
+}
+
+/// What is known of each objective before any run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Character {
+    pub priority: u32,
+    /// Whether open floor makes it owed whatever the inputs are, as it does `G F a`.
+    pub is_standing: bool,
+}
+
+pub(crate) struct Chooser<'a, 'v> {
+    pub view: &'a mut View<'v>,
+    pub position: &'a Position,
+    pub characters: &'a [Character],
+    pub turns: &'a mut Turns,
+    /// The goal that the robot has been told to reach.
+    pub in_hand: Option<&'a Cube>,
+    pub costs: &'a mut dyn Costs,
+}
+
+/// The objectives among which one is being chosen.
+struct Field<'r> {
+    region: &'r Region,
+    attractors: FxHashMap<usize, &'r Attractor>,
+    routes: FxHashMap<usize, Option<Route>>,
+}
+
+impl Chooser<'_, '_> {
+    pub fn choose<'r>(&mut self, region: &'r Region) -> Choice<'r> {
+        let mut choice = Choice {
+            region,
+            settled: Vec::new(),
+            pursuit: None,
+            agenda: None,
+            peers: Vec::new(),
+            waiting: Vec::new(),
+            hopeless: Vec::new(),
+            could_work: false,
+        };
+        let (mut owed, mut settled) = (Vec::new(), Vec::new());
+        for attractor in region
+            .attractors
+            .iter()
+            .filter(|it| self.position.is_owed(self.view.arena, it.objective))
+        {
+            match self.view.standing(region, attractor, self.position) {
+                Standing::Out => choice.hopeless.push(attractor.objective),
+                Standing::Settled(inner) => settled.push((attractor.objective, inner)),
+                Standing::Underway { .. } => owed.push(attractor),
+            }
+        }
+        let top = owed.iter().map(|it| self.priority(it.objective)).max();
+        owed.retain(|it| Some(self.priority(it.objective)) == top);
+        choice.peers = owed.iter().map(|it| it.objective).collect();
+        let attractors = owed.into_iter().map(|it| (it.objective, it)).collect();
+        let mut field = Field { region, attractors, routes: FxHashMap::default() };
+
+        let is_open = |it: &usize| {
+            field.attractors.contains_key(it) || settled.iter().any(|(own, _)| own == it)
+        };
+        let insisting =
+            self.turns.queue.iter().copied().filter(is_open).find(|&it| self.turns.insists(it));
+        if let Some(&(objective, inner)) =
+            settled.iter().find(|(it, _)| insisting.is_none_or(|own| own == *it))
+        {
+            let mut choice = self.choose(inner);
+            choice.settled.push(objective);
+            return choice;
+        }
+        settled.iter().for_each(|&(objective, _)| self.turns.set_back(objective));
+        if top.is_none_or(|top| self.is_held_above(region, top)) {
+            self.turns.current = None;
+            return choice;
+        }
+
+        let chosen = insisting
+            .filter(|&it| self.route(&mut field, it).is_some())
+            .or_else(|| self.by_deadline(&mut field, &mut choice))
+            .or_else(|| self.by_queue(&mut field))
+            .or_else(|| self.by_cost(&mut field, &mut choice));
+        if let Some(chosen) = chosen {
+            self.take(chosen, field, &mut choice);
+        }
+        choice
+    }
+
+    fn priority(&self, objective: usize) -> u32 {
+        let yields =
+            self.turns.yielding.contains(&objective) && !self.turns.claims[objective].is_asked;
+        if yields { 0 } else { self.characters[objective].priority }
+    }
+
+    /// Whether leaving would at once make the inputs set off a rule of higher priority again, as
+    /// leaving the muster point does during a fire.
+    fn is_held_above(&mut self, region: &Region, priority: u32) -> bool {
+        let arena = self.view.arena;
+        region.attractors.iter().any(|&Attractor { objective, .. }| {
+            let Character { priority: own, is_standing } = self.characters[objective];
+            let component = &arena.components[arena.objectives[objective].component];
+            own > priority
+                && !is_standing
+                && component.reads_inputs
+                && !self.position.is_owed(arena, objective)
+                && {
+                    let owing = self.view.letters_of(component.owes, self.position);
+                    self.view.has_floor(owing) && !self.view.stays_in(owing, self.position)
+                }
+        })
+    }
+
+    fn route<'f>(&mut self, field: &'f mut Field, objective: usize) -> Option<&'f Route> {
+        let search = Search {
+            region: field.region,
+            attractor: field.attractors[&objective],
+            in_hand: self.in_hand.filter(|_| self.turns.current == Some(objective)),
+            after: None,
+            may_detour: self.turns.claims[objective].detours < DETOURS,
+        };
+        field
+            .routes
+            .entry(objective)
+            .or_insert_with(|| search.route(self.view, self.position, self.costs))
+            .as_ref()
+    }
+
+    /// Whether the robot can do something for an objective now, and not only wait.
+    fn is_workable(&mut self, field: &mut Field, objective: usize) -> bool {
+        self.route(field, objective)
+            .is_some_and(|route| route.end == End::Met || route.has_errand())
+    }
+
+    fn deadline(&self, objective: usize) -> Option<u32> {
+        let component = self.view.arena.objectives[objective].component;
+        let is_own = |clock: &&Clock| clock.is_deadline && clock.component == component;
+        self.position.clocks.iter().filter(is_own).map(|clock| clock.left).min()
+    }
+
+    /// While a deadline is running: the first of the best order if times are known, and otherwise
+    /// the objective that is due first.
+    fn by_deadline(&mut self, field: &mut Field, choice: &mut Choice) -> Option<usize> {
+        let mut timed: Vec<_> =
+            choice.peers.iter().filter_map(|&it| Some((self.deadline(it)?, it))).collect();
+        timed.retain(|&(_, objective)| self.is_workable(field, objective));
+        timed.sort_by_key(|&(left, objective)| (left, self.turns.current != Some(objective)));
+        let &(_, earliest) = timed.first()?;
+        if self.costs.pace().is_none() {
+            return Some(earliest);
+        }
+        let mut chosen: Vec<_> = timed.iter().map(|&(_, objective)| objective).collect();
+        let mut others: Vec<_> =
+            choice.peers.iter().copied().filter(|it| !chosen.contains(it)).collect();
+        others.retain(|&it| self.route(field, it).is_some_and(|route| route.end == End::Met));
+        // A patrol can always wait, and has no end to be cheap for.
+        others.retain(|&it| !self.characters[it].is_standing);
+        chosen.extend(self.nearest(field, others));
+        chosen.truncate(ORDERED[0]);
+        self.first_of_order(field, &chosen, Measure::Total(None), choice)
+    }
+
+    /// The first of the queue that needs no waiting, or that the robot is on its way for.
+    fn by_queue(&mut self, field: &mut Field) -> Option<usize> {
+        self.turns.queue.clone().into_iter().find(|objective| {
+            let is_current = self.turns.current == Some(*objective);
+            field.attractors.contains_key(objective)
+                && self
+                    .route(field, *objective)
+                    .is_some_and(|route| route.end == End::Met || is_current && route.has_errand())
+        })
+    }
+
+    /// What was asked for goes before routine, and within each, what needs no waiting goes first.
+    /// Last comes what only the inputs can advance.
+    fn by_cost(&mut self, field: &mut Field, choice: &mut Choice) -> Option<usize> {
+        let mut classes = Vec::new();
+        for &objective in &choice.peers {
+            let round = self.turns.rounds.iter().position(|&it| it == objective);
+            let is_routine = !self.turns.claims[objective].is_asked
+                && (round.is_some() || self.characters[objective].is_standing);
+            let place =
+                self.turns.queue.iter().position(|&it| it == objective).unwrap_or(usize::MAX);
+            let Some(route) = self.route(field, objective) else { continue };
+            let is_idle = route.is_idle();
+            let round = round.filter(|_| is_routine && !is_idle);
+            classes.push(((is_idle, is_routine && !is_idle, round, route.end, place), objective));
+        }
+        let &(best @ (is_idle, is_routine, ..), first) = classes.iter().min()?;
+        if is_idle {
+            return Some(first);
+        }
+        let alike =
+            classes.iter().filter(|(class, _)| *class == best).map(|&(_, objective)| objective);
+        let mut alike = self.nearest(field, alike.collect());
+        alike.truncate(ORDERED[1]);
+        // The first round of a patrol sets the order of all the others, so it has to end well.
+        let home = self
+            .turns
+            .rounds
+            .first()
+            .copied()
+            .filter(|it| is_routine && field.attractors.contains_key(it));
+        let home = home.and_then(|it| self.route(field, it)?.legs.first().cloned());
+        let measure = if self.turns.claims[first].is_asked {
+            Measure::Waiting
+        } else {
+            Measure::Total(home.as_ref())
+        };
+        self.first_of_order(field, &alike, measure, choice)
+    }
+
+    fn nearest(&mut self, field: &mut Field, mut objectives: Vec<usize>) -> Vec<usize> {
+        let cost =
+            |objective: &usize| field.routes[objective].as_ref().map_or(f64::INFINITY, Route::cost);
+        objectives.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+        objectives
+    }
+
+    fn first_of_order(
+        &mut self,
+        field: &mut Field,
+        objectives: &[usize],
+        measure: Measure,
+        choice: &mut Choice,
+    ) -> Option<usize> {
+        let mut routes = Vec::new();
+        for &objective in objectives {
+            let route = field.routes[&objective].as_ref()?;
+            if route.legs.is_empty() || route.holds_first {
+                return Some(objective);
+            }
+            routes.push((objective, self.with_consequence(field.region, route)));
+        }
+        let routes: Vec<_> =
+            routes.iter().map(|(objective, legs)| (*objective, &legs[..])).collect();
+        let agenda = choice.agenda.insert(best_order(&routes, measure, self.costs));
+        agenda.first().map(|&(objective, _)| objective)
+    }
+
+    /// The legs of a route, and of what the robot then has to do: what is picked up must be put down.
+    fn with_consequence(&mut self, region: &Region, route: &Route) -> Vec<Leg> {
+        let arena = self.view.arena;
+        let is_new = |attractor: &&Attractor| {
+            let objective = attractor.objective;
+            !self.position.is_owed(arena, objective)
+                && route.last.is_owed(arena, objective)
+                && !self.characters[objective].is_standing
+                && !arena.components[arena.objectives[objective].component].reads_inputs
+        };
+        let after = route.legs.last().map(|leg| &leg.goal.reach);
+        let attractor = region.attractors.iter().find(is_new).filter(|_| route.end == End::Met);
+        let search = attractor.map(|attractor| Search {
+            region,
+            attractor,
+            in_hand: None,
+            after,
+            may_detour: false,
+        });
+        let more = search.and_then(|search| search.route(self.view, &route.last, self.costs));
+        route.legs.iter().cloned().chain(more.into_iter().flat_map(|more| more.legs)).collect()
+    }
+
+    /// Gives `chosen` the turn, and notes what that does to those that have waited longer.
+    fn take<'r>(&mut self, chosen: usize, mut field: Field<'r>, choice: &mut Choice<'r>) {
+        let before = self.turns.queue.iter().copied().take_while(|&it| it != chosen);
+        let passed_over: Vec<_> = before.filter(|it| field.attractors.contains_key(it)).collect();
+        for &objective in passed_over.iter().chain([&chosen]) {
+            let is_idle = self.route(&mut field, objective).is_some_and(Route::is_idle);
+            self.turns.claims[objective].is_put_out |= !is_idle;
+            if let Standing::Underway { layer, .. } =
+                self.view.standing(field.region, field.attractors[&objective], self.position)
+                && objective != chosen
+                && field.routes[&objective].as_ref().is_some_and(|route| route.end == End::Waits)
+            {
+                choice.waiting.push((objective, layer.tactic.moves()));
+            }
+        }
+        let Some(route) = field.routes.remove(&chosen).flatten() else { return };
+        choice.could_work = route.end != End::Met
+            && route.legs.is_empty()
+            && choice
+                .peers
+                .iter()
+                .any(|&other| other != chosen && self.is_workable(&mut field, other));
+        let is_new_detour = route
+            .legs
+            .first()
+            .is_some_and(|leg| !leg.advances && Some(&leg.goal.reach) != self.in_hand);
+        self.turns.claims[chosen].detours += u8::from(is_new_detour);
+        self.turns.give(chosen, !route.is_idle(), &passed_over);
+        choice.pursuit = Some((field.attractors[&chosen], route));
+    }
+}

@@ -1,0 +1,277 @@
+//! Plays a game for a robot, step by step.
+//!
+//! The invariant: the position is in the region of the solution, and every subgoal allows only the
+//! moves that keep it there. If the robot or the inputs break their word and leave the region, the
+//! best solution for the new position takes over.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use ltlc_logic::alphabet::diagram::Diagram;
+use ltlc_logic::alphabet::{Cube, Letter};
+use ltlc_logic::budget::OverBudget;
+use ltlc_plan::{Costs, Mode, Subgoal};
+
+use crate::choice::{Character, Chooser};
+use crate::forecast::Forecast;
+use crate::game::{Game, Solution};
+use crate::position::{Outcome, Position};
+use crate::reply::Replier;
+use crate::solve::Outlook;
+use crate::symbolic::{Symbolic, Valuation};
+use crate::turns::Turns;
+use crate::view::{Scratch, View};
+
+/// How many later goals a policy is told of.
+const AHEAD: usize = 5;
+
+/// The strategy of one run. The same letters and costs always get the same subgoals, and two
+/// schedulers of one game that are equal answer alike from then on.
+#[derive(Clone, Debug)]
+pub struct Scheduler {
+    pub(crate) game: Game,
+    pub(crate) solution: Solution,
+    /// Whether it keeps to that solution wherever the run goes.
+    pub(crate) is_fixed: bool,
+    characters: Arc<[Character]>,
+    pub(crate) position: Position,
+    pub(crate) turns: Turns,
+    subgoal: Subgoal,
+    /// The labels of a robot that has reached the subgoal.
+    pub(crate) arrival: Letter,
+    forecast: Forecast,
+    /// The objectives that wait for the inputs, each with the moves that do it no harm.
+    waiting: Vec<(usize, Diagram)>,
+    /// The objectives that are being met by keeping to a region.
+    settled: Vec<usize>,
+    /// The other objectives, while the robot waits for something that nobody has promised.
+    kept_waiting: Option<Vec<usize>>,
+    /// The turns and the goal in hand as they were before this step's choice, if it has made one.
+    before_choice: Option<(Turns, Option<Cube>)>,
+    has_begun: bool,
+    /// Whether another step like the last would change nothing.
+    is_still: bool,
+    scratch: Scratch,
+}
+
+impl Scheduler {
+    /// A scheduler before the first step, for a robot that is expected to have the labels of `start`.
+    pub fn new(mut game: Game, start: &Letter) -> Result<Scheduler, OverBudget> {
+        let position = Position::new(&game.arena, start);
+        let solution = game.best_at(&position.values)?;
+        Ok(Scheduler {
+            characters: characters(&game),
+            turns: Turns::new(game.arena.objectives.len()),
+            game,
+            solution,
+            is_fixed: false,
+            position,
+            subgoal: Subgoal::default(),
+            arrival: start.clone(),
+            forecast: Forecast::default(),
+            waiting: Vec::new(),
+            settled: Vec::new(),
+            kept_waiting: None,
+            before_choice: None,
+            has_begun: false,
+            is_still: false,
+            scratch: Scratch::default(),
+        })
+    }
+
+    /// What the robot is to do now.
+    pub fn subgoal(&self) -> &Subgoal {
+        &self.subgoal
+    }
+
+    /// The labels of a robot that has done as it is told, with the inputs as they are.
+    pub fn arrival(&self) -> &Letter {
+        &self.arrival
+    }
+
+    /// Reads the next step. Its letter must obey the label rules, with implied labels filled in.
+    pub fn observe(&mut self, letter: &Letter, costs: &mut dyn Costs) -> Result<(), OverBudget> {
+        self.step(letter, costs).map(drop)
+    }
+
+    pub(crate) fn step(
+        &mut self,
+        letter: &Letter,
+        costs: &mut dyn Costs,
+    ) -> Result<Outcome, OverBudget> {
+        let (arena, before) = (self.game.arena.clone(), self.position.clone());
+        arena.variables.write(letter, &mut self.position.values);
+        self.before_choice = None;
+        if self.is_still && self.position == before {
+            return Ok(Outcome::default());
+        }
+        for &(objective, moves) in &self.waiting {
+            self.turns.claims[objective].is_put_out |=
+                !arena.diagrams.holds(moves, &self.position.values);
+        }
+        let outcome = self.position.step(&arena);
+        let has_met = self.account(&before, &outcome);
+        let has_changed = !std::mem::replace(&mut self.has_begun, true)
+            || has_met
+            || !self.position.is_like(&before);
+        let gives_up = match (&self.kept_waiting, self.turns.current) {
+            (Some(others), Some(current)) => self.turns.wait(current, others),
+            _ => false,
+        };
+        if has_changed {
+            self.find_solution()?;
+        }
+        if has_changed || gives_up || !outcome.restarted.is_empty() || self.falls_behind(costs) {
+            self.choose(self.in_hand(), costs);
+        }
+        self.is_still =
+            !has_changed && self.position.clocks.is_empty() && self.kept_waiting.is_none();
+        Ok(outcome)
+    }
+
+    /// Chooses again, as when the costs have changed. A goal that the robot has set out for is kept
+    /// if it is still within reach.
+    pub fn replan(&mut self, costs: &mut dyn Costs) {
+        let mut in_hand = self.in_hand();
+        if let Some(before) = self.before_choice.take() {
+            (self.turns, in_hand) = before;
+        }
+        if self.has_begun {
+            self.choose(in_hand, costs);
+            self.is_still = false;
+        }
+    }
+
+    fn in_hand(&self) -> Option<Cube> {
+        (self.subgoal.mode == Mode::Reach).then(|| self.subgoal.goal.reach.clone())
+    }
+
+    /// Notes which objectives the step has met and which it has set off. Says whether it met any.
+    fn account(&mut self, before: &Position, outcome: &Outcome) -> bool {
+        let arena = &*self.game.arena;
+        let component = |objective: usize| arena.objectives[objective].component;
+        let reads_inputs = |objective: usize| arena.components[component(objective)].reads_inputs;
+        let is_on_request = self.turns.current.is_some_and(reads_inputs);
+        let all = 0..arena.objectives.len();
+        let owed: Vec<_> =
+            all.clone().filter(|&objective| before.is_owed(arena, objective)).collect();
+        let mut has_met = false;
+        for objective in all {
+            let (was_owed, is_owed) =
+                (before.is_owed(arena, objective), self.position.is_owed(arena, objective));
+            let has_grant = arena.objectives[objective].condition.grant != Diagram::FALSE;
+            let is_met = was_owed && has_grant && (!is_owed || outcome.marks(component(objective)));
+            // Under `G F p -> G F a`, reaching `a` ends the time in which `p` had to be shunned.
+            if let Some(current) =
+                self.turns.current.filter(|_| is_met && self.settled.contains(&objective))
+            {
+                self.turns.set_back(current);
+            }
+            // A patrol that starts in one of its places has been there.
+            if is_met || !self.has_begun && !is_owed && self.characters[objective].is_standing {
+                self.turns.meet(objective, &owed, |it| self.characters[it].priority);
+            }
+            if is_owed && (is_met || !was_owed) {
+                let is_standing = self.characters[objective].is_standing;
+                self.turns.claims[objective].is_asked =
+                    !is_standing && (is_on_request || reads_inputs(objective));
+            }
+            has_met |= is_met;
+        }
+        has_met
+    }
+
+    fn find_solution(&mut self) -> Result<(), OverBudget> {
+        let is_winning = self.solution.terms.outlook == Outlook::Certain
+            && self
+                .game
+                .arena
+                .diagrams
+                .holds(self.solution.region.positions, &self.position.values);
+        if !is_winning && !self.is_fixed {
+            self.solution = self.game.best_at(&self.position.values)?;
+        }
+        Ok(())
+    }
+
+    /// Whether the passing of time has put one more deadline out of the reach of the present order.
+    fn falls_behind(&mut self, costs: &mut dyn Costs) -> bool {
+        if self.position.clocks.is_empty() {
+            return false;
+        }
+        let view = View::new(&self.game.arena, &self.solution.terms.kept, &mut self.scratch);
+        let late = self.forecast.late(&view, &self.position, costs);
+        let is_worse = late.iter().any(|rule| !self.subgoal.late.contains(rule));
+        self.subgoal.late = late;
+        is_worse
+    }
+
+    fn choose(&mut self, in_hand: Option<Cube>, costs: &mut dyn Costs) {
+        let before = self.turns.clone();
+        let (position, shield) = (&self.position, &*self.solution.region);
+        let view = &mut View::new(&self.game.arena, &self.solution.terms.kept, &mut self.scratch);
+        let (characters, turns) = (&*self.characters, &mut self.turns);
+        let choice =
+            Chooser { view, position, characters, turns, in_hand: in_hand.as_ref(), costs }
+                .choose(shield);
+        (self.subgoal, self.arrival) = Replier { view, position, shield, costs }.reply(&choice);
+
+        let mut forecast = Forecast::new(view, &choice, position, costs);
+        // The rest of an order stands for as long as the robot keeps to it.
+        let known = self.forecast.legs.iter().position(|leg| {
+            forecast.legs.last().is_some_and(|last| last.goal.reach == leg.goal.reach)
+        });
+        if let Some(known) = known.filter(|_| {
+            choice.agenda.is_none() && position.clocks.iter().all(|clock| !clock.is_deadline)
+        }) {
+            forecast.legs.extend(self.forecast.legs.drain(known + 1..));
+        }
+        self.forecast = forecast;
+        self.subgoal.late = self.forecast.late(view, position, costs);
+        let later = self.forecast.legs.iter().skip(usize::from(self.subgoal.mode == Mode::Reach));
+        self.subgoal.ahead = later.take(AHEAD).map(|leg| Arc::new(leg.goal.clone())).collect();
+
+        let is_unpromised =
+            choice.pursuit.is_some_and(|(_, route)| route.legs.is_empty() && !route.is_assured);
+        self.kept_waiting = (is_unpromised && choice.could_work).then_some(choice.peers);
+        (self.waiting, self.settled) = (choice.waiting, choice.settled);
+        self.before_choice = Some((before, in_hand));
+    }
+
+    fn memory(&self) -> impl Hash + Eq {
+        let heading = (self.subgoal.mode == Mode::Reach).then_some(&self.subgoal.goal.reach);
+        (&self.position, &self.turns, heading, &self.waiting, &self.settled, self.has_begun)
+    }
+}
+
+impl PartialEq for Scheduler {
+    fn eq(&self, other: &Scheduler) -> bool {
+        self.memory() == other.memory()
+    }
+}
+
+impl Eq for Scheduler {}
+
+impl Hash for Scheduler {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.memory().hash(state);
+    }
+}
+
+fn characters(game: &Game) -> Arc<[Character]> {
+    let (arena, mut scratch) = (&game.arena, Scratch::default());
+    let view = View::new(arena, &[], &mut scratch);
+    let floor = view.blank();
+    let mut others = Valuation::new(arena.variables.levels as usize);
+    (0..arena.variables.levels)
+        .for_each(|level| others.set(level, !arena.variables.own.get(level)));
+    let character = |objective: &crate::arena::Objective| {
+        let component = &arena.components[objective.component];
+        let [safe, owes] = [component.safe, component.owes]
+            .map(|steps| view.diagrams.import(&arena.diagrams, steps, &floor, &others));
+        let is_standing =
+            objective.condition.grant != Diagram::FALSE && view.diagrams.implies(safe, owes);
+        Character { priority: arena.priorities[objective.rule], is_standing }
+    };
+    arena.objectives.iter().map(character).collect()
+}
