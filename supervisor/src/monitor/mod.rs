@@ -118,7 +118,7 @@ impl Monitor {
         let (task, mut follower) = (&solo.task, Follower::new(&solo, options.finite));
         let accounts =
             task.clauses.iter().map(|clause| Account::new(clause, &mut follower, options.all));
-        let assumptions = plan.assumptions.iter().map(|Clause { text, formula }| {
+        let assumptions = plan.assumptions.iter().map(|Clause { text, formula, .. }| {
             let promise = Task { name: text.clone(), formula: *formula, clauses: Vec::new() };
             Ok((text.clone(), Judge::new(&plan.solo(&promise))?))
         });
