@@ -1,27 +1,32 @@
 //! From a program to a plan, which stands without its source.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use ltlc_logic::formula::Formulas;
 use ltlc_plan::{Aliases, Clause, Plan, Task};
 
-use crate::resolve::{Op, Program, Spec};
+use crate::resolve::{Op, Program, Rule, Spec};
 
-/// The clauses of `spec`. One that comes out of a definition or a pattern along with others has no
-/// words of its own, and is written out.
-fn clauses(program: &Program, spec: &Spec, formulas: &mut Formulas) -> Vec<Clause> {
-    let parts = spec.term.conjuncts(spec.term.root());
-    let meanings = spec.term.formulas(parts.iter().map(|&(part, _)| part), formulas);
-    let clause = |(index, formula)| {
-        let site = |index: usize| parts.get(index).map(|&(_, site): &(_, _)| site);
-        match site(index)
-            .filter(|&own| ![site(index.wrapping_sub(1)), site(index + 1)].contains(&Some(own)))
-        {
-            Some(own) => Clause::new(program.sources.text(spec.term[own].span), formula),
-            None => Clause::written_out(formula, formulas),
-        }
+/// The clauses of `spec`. One that comes out of a call along with others has no words of its own,
+/// and is written out.
+pub(crate) fn clauses(program: &Program, spec: &Spec, formulas: &mut Formulas) -> Vec<Clause> {
+    let rules = spec.term.rules();
+    let meanings = spec.term.formulas(rules.iter().map(|rule| rule.part), formulas);
+    let text = |part| program.sources.text(spec.term[part].span);
+    let mut calls = BTreeMap::new();
+    let clause = |(rule, formula): (Rule, _)| {
+        let clause = match rule.name {
+            Some(name) => Clause::new(text(name), formula),
+            None => {
+                let words = || Clause::new(text(rule.words), formula).text.into();
+                let call = Some(Arc::clone(calls.entry(rule.words).or_insert_with(words)));
+                Clause { call, ..Clause::written_out(formula, formulas) }
+            }
+        };
+        Clause { priority: rule.priority, ..clause }
     };
-    meanings.into_iter().enumerate().map(clause).collect()
+    rules.into_iter().zip(meanings).map(clause).collect()
 }
 
 /// The defined names that the specs and assumptions use for conditions on one step.

@@ -4,10 +4,12 @@
 //! Only the formulas and the label rules are read back; automata are built from them on demand.
 //! The automaton and the graph of subgoals are written for other programs, where they are small.
 
+use std::ops::Range;
+
 use indexmap::IndexSet;
 use ltlc_logic::alphabet::{Cube, Rules};
 use ltlc_logic::comparison::Comparison;
-use ltlc_logic::formula::{FlatFormulas, FormulaId, LabelId};
+use ltlc_logic::formula::{FlatFormulas, FormulaId, Formulas, LabelId};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -18,7 +20,8 @@ use crate::world::Catalogue;
 use crate::{Clause, Outline, Plan, SubgoalGraph, Task, UniformCosts};
 
 const FORMAT: &str = "ltlc-plan";
-const VERSION: u64 = 1;
+/// Version 2 adds priorities. A plan with none is written as version 1, which every ltlc reads.
+const VERSION: u64 = 2;
 
 /// What a plan file says about a task besides its formula.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -76,8 +79,61 @@ struct SpecEntry {
     #[serde(skip_deserializing)]
     formula: String,
     clauses: Vec<String>,
+    /// One for each clause, unless all are 0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    priorities: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    calls: Vec<Call>,
     #[serde(flatten, skip_deserializing)]
     summary: Summary,
+}
+
+/// Words that stand for several clauses in a row.
+#[derive(Serialize, Deserialize)]
+struct Call {
+    text: String,
+    clauses: Range<usize>,
+}
+
+impl SpecEntry {
+    fn new(task: &Task, formulas: &Formulas, summary: Summary) -> Self {
+        let mut priorities: Vec<_> = task.clauses.iter().map(|clause| clause.priority).collect();
+        if priorities.iter().all(|&priority| priority == 0) {
+            priorities.clear();
+        }
+        let (mut calls, mut end) = (Vec::new(), 0);
+        for row in task.clauses.chunk_by(|a, b| a.call == b.call) {
+            let clauses = end..end + row.len();
+            end = clauses.end;
+            calls.extend(row[0].call.as_deref().map(|text| Call { text: text.into(), clauses }));
+        }
+        SpecEntry {
+            name: task.name.clone(),
+            formula: format!("{:.MAX_TEXT$}", formulas.display(task.formula)),
+            clauses: task.clauses.iter().map(|clause| clause.text.clone()).collect(),
+            priorities,
+            calls,
+            summary,
+        }
+    }
+
+    /// Whether its lists agree with its clauses.
+    fn is_whole(&self) -> bool {
+        [0, self.clauses.len()].contains(&self.priorities.len())
+            && self.calls.iter().all(|call| self.clauses.get(call.clauses.clone()).is_some())
+    }
+
+    /// Its task. `clause` gives each text the next formula.
+    fn into_task(self, mut clause: impl FnMut(String) -> Clause) -> Task {
+        let Clause { text: name, formula, .. } = clause(self.name);
+        let mut clauses: Vec<_> = self.clauses.into_iter().map(clause).collect();
+        clauses.iter_mut().zip(self.priorities).for_each(|(it, priority)| it.priority = priority);
+        for call in self.calls {
+            let text = Some(call.text.into());
+            clauses[call.clauses].iter_mut().for_each(|clause| clause.call.clone_from(&text));
+        }
+        Task { name, formula, clauses }
+    }
 }
 
 impl Plan {
@@ -85,13 +141,8 @@ impl Plan {
     pub fn to_json(&self, summaries: Vec<Summary>) -> String {
         let name = |&label: &LabelId| self.formulas.name(label).to_owned();
         let summaries = summaries.into_iter().chain(std::iter::repeat_with(Summary::default));
-        let texts = |clauses: &[Clause]| clauses.iter().map(|clause| clause.text.clone()).collect();
-        let entry = |(task, summary): (&Task, Summary)| SpecEntry {
-            name: task.name.clone(),
-            formula: format!("{:.MAX_TEXT$}", self.formulas.display(task.formula)),
-            clauses: texts(&task.clauses),
-            summary,
-        };
+        let entry = |(task, summary)| SpecEntry::new(task, &self.formulas, summary);
+        let specs: Vec<_> = self.tasks.iter().zip(summaries).map(entry).collect();
         let mut roots = Vec::new();
         for task in &self.tasks {
             roots.push(task.formula);
@@ -100,17 +151,17 @@ impl Plan {
         roots.extend(self.assumptions.iter().map(|clause| clause.formula));
         let file = PlanFile {
             format: FORMAT.to_owned(),
-            version: VERSION,
+            version: if specs.iter().all(|spec| spec.priorities.is_empty()) { 1 } else { VERSION },
             world: self
                 .world
                 .as_ref()
                 .map(|w| WorldFile { name: w.name.clone(), source: w.source.clone() }),
-            specs: self.tasks.iter().zip(summaries).map(entry).collect(),
+            specs,
             rules: self.rules.map(name),
             inputs: self.inputs.iter().map(name).collect(),
             comparisons: self.comparisons.clone(),
             aliases: self.aliases.flatten(),
-            assumptions: texts(&self.assumptions),
+            assumptions: self.assumptions.iter().map(|clause| clause.text.clone()).collect(),
             formulas: self.formulas.flatten(&roots),
         };
         serde_json::to_string_pretty(&file).expect("a plan has only strings for keys") + "\n"
@@ -155,6 +206,7 @@ impl Plan {
         if of_world.any(|(index, name)| formulas.label(name).index() != index)
             || formulas.labels().len() != known
             || file.comparisons.iter().any(|comparison| comparison.label.index() >= known)
+            || !file.specs.iter().all(SpecEntry::is_whole)
             || roots.len()
                 != file.specs.iter().map(|spec| 1 + spec.clauses.len()).sum::<usize>()
                     + file.assumptions.len()
@@ -168,12 +220,9 @@ impl Plan {
             text,
             formula: roots.next().expect("the roots were counted"),
             priority: 0,
+            call: None,
         };
-        let task = |entry: SpecEntry| {
-            let Clause { text: name, formula, .. } = clause(entry.name);
-            Task { name, formula, clauses: entry.clauses.into_iter().map(&mut clause).collect() }
-        };
-        let tasks = file.specs.into_iter().map(task).collect();
+        let tasks = file.specs.into_iter().map(|spec| spec.into_task(&mut clause)).collect();
         let assumptions = file.assumptions.into_iter().map(clause).collect();
         Ok(Plan {
             formulas,

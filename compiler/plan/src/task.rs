@@ -56,13 +56,20 @@ pub struct Clause {
     pub formula: FormulaId,
     /// What it wants interrupts what a clause of lower priority wants.
     pub priority: u32,
+    /// The call of a pattern or a definition that it came out of along with other clauses, if any.
+    pub call: Option<Arc<str>>,
 }
 
 impl Clause {
     /// A clause with these words, put on one line and cut short if they are very many.
     pub fn new(text: &str, formula: FormulaId) -> Clause {
         let words = text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
-        Clause { text: words.chars().take(MAX_TEXT).collect(), formula, priority: 0 }
+        Clause { text: words.chars().take(MAX_TEXT).collect(), formula, priority: 0, call: None }
+    }
+
+    /// The rule that it belongs to, as the author wrote it. Several clauses may have the same.
+    pub fn rule(&self) -> &str {
+        self.call.as_deref().unwrap_or(&self.text)
     }
 
     /// A clause that has no words of its own.

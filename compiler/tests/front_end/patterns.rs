@@ -1,13 +1,14 @@
 //! The built-in patterns, by the runs that they accept.
 
 use ltlc_compiler::diagnostic::Severity;
+use ltlc_compiler::plan::Plan;
 use ltlc_compiler::resolve::patterns;
 
 use crate::{check, program, rendered};
 
 /// A call, runs that it accepts and runs that it rejects. A letter is a step in that place, `-` is
 /// a step in none, `T` and `B` are the trigger alone and with `a`, and a cycle follows the `/`.
-const CASES: [(&str, &[&str], &[&str]); 24] = [
+const CASES: [(&str, &[&str], &[&str]); 27] = [
     ("visit(a, b, c)", &["cba/-"], &["ab/-"]),
     ("sequence(a, b, c)", &["cbabc/-"], &["cba/-", "acb/-"]),
     ("ordered_visit(a, b, c)", &["aa-ab-ac/-"], &["babc/-", "acbc/-", "ab/-"]),
@@ -32,6 +33,9 @@ const CASES: [(&str, &[&str], &[&str]); 24] = [
     ("respond_next(t, a)", &["Taa/-"], &["B-/a"]),
     ("mirror(t, a)", &["B/-"], &["a/-", "T/-"]),
     ("mirror_next(t, a)", &["aTa/-"], &["Taa/-", "T/-"]),
+    ("alternate(a, b)", &["aa-ba/b", "/a", "/-"], &["a-ab/-", "a/-"]),
+    ("deliver(c, t, a, b)", &["caBTb/-", "/-"], &["c/-", "cTb/-", "caBT-b/-", "caB/T"]),
+    ("priority(F a, F b)", &["ba/-"], &["a/-", "b/-"]),
 ];
 
 fn run(code: &str) -> String {
@@ -71,7 +75,8 @@ fn each_pattern_accepts_and_rejects_what_it_should_and_gets_no_warning() {
 
 #[test]
 fn patterns_take_any_number_of_places() {
-    for pattern in patterns::ALL.iter().filter(|pattern| pattern.is_variadic()) {
+    let of_places = patterns::ALL.iter().filter(|pattern| pattern.is_variadic());
+    for pattern in of_places.filter(|pattern| pattern.name() != "priority") {
         for places in pattern.parameters().count()..=3 {
             assert_clean(&format!(
                 "spec s = {}({});",
@@ -80,4 +85,32 @@ fn patterns_take_any_number_of_places() {
             ));
         }
     }
+}
+
+/// The rules of a spec as its plan file has them, each after its priority.
+fn ranked(text: &str) -> (u64, Vec<String>) {
+    let plan = Plan::from(&program(&format!("atom a, b, c, d, e;\n{text}")));
+    let file = plan.to_json(Vec::new());
+    let version = serde_json::from_str::<serde_json::Value>(&file).unwrap()["version"].as_u64();
+    let clauses = Plan::from_json(&file, Default::default()).unwrap().tasks.remove(0).clauses;
+    (version.unwrap(), clauses.iter().map(|it| format!("{} {}", it.priority, it.rule())).collect())
+}
+
+#[test]
+fn priorities_count_from_the_last_argument_through_definitions() {
+    let (version, rules) =
+        ranked("def mid = priority(F b, F c & F d); spec s = G !e & priority(F a, mid, F e);");
+    assert_eq!(rules, ["0 G !e", "3 F a", "2 F b", "1 F c", "1 F d", "0 F e"]);
+    assert_eq!(version, 2, "an ltlc that knows no priorities must refuse it");
+}
+
+#[test]
+fn a_rule_keeps_the_words_of_its_author() {
+    let (version, rules) = ranked(
+        "def one = G (a -> F b); def two = G (a -> X !c) & respond(c, d); def go(x) = F x & G !e;
+         spec s = one & two & patrol(a, b) & go(d);",
+    );
+    let words = ["one", "G (a -> X !c)", "respond(c, d)", "patrol(a, b)", "patrol(a, b)"];
+    let words = words.iter().chain(&["go(d)"; 2]).map(|words| format!("0 {words}"));
+    assert_eq!((version, rules), (1, words.collect()));
 }

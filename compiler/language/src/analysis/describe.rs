@@ -100,11 +100,9 @@ impl Writer<'_> {
             Finding::Deadline => {
                 let is_window =
                     |op| matches!(op, Op::Prefix(Prefix::Eventually | Prefix::Always, Some(_)));
-                let window = self
-                    .spec
-                    .term
-                    .parts()
-                    .find(|(_, part)| is_window(part.op) && part.origin != Origin::Definition);
+                let window = self.spec.term.parts().find(|(_, part)| {
+                    is_window(part.op) && matches!(part.origin, Origin::Here | Origin::BuiltIn)
+                });
                 let span = window.map_or(self.spec.span, |(_, part)| part.span);
                 Diagnostic::new(
                     Code::Deadline,

@@ -35,7 +35,7 @@ struct Measure {
 impl Builder {
     pub fn new(span: Span) -> Self {
         const USUAL_SIZE: usize = 32;
-        let term = Term { parts: Vec::with_capacity(USUAL_SIZE) };
+        let term = Term { parts: Vec::with_capacity(USUAL_SIZE), ranked: Vec::new() };
         let measures = Vec::with_capacity(USUAL_SIZE);
         Self { term, measures, operand_count: 0, span, origin: Origin::Here }
     }
@@ -76,6 +76,13 @@ impl Builder {
             [only] => Ok(*only),
             _ => self.add(Op::Infix(operator), operands),
         }
+    }
+
+    /// A chain of `&` whose earlier operands have priority.
+    pub fn ranked(&mut self, operands: &[PartId]) -> Built {
+        let chain = self.infix(Infix::And, operands)?;
+        self.term.ranked.extend((operands.len() > 1).then_some(chain));
+        Ok(chain)
     }
 
     /// Prefixes without bounds, outermost first.

@@ -20,7 +20,7 @@ pub struct Pattern {
 }
 
 /// Every pattern.
-pub static ALL: [Pattern; 24] = [
+pub static ALL: [Pattern; 27] = [
     Pattern {
         signature: "visit(place, ...)",
         summary: "Reach every place, in any order.",
@@ -171,6 +171,22 @@ pub static ALL: [Pattern; 24] = [
                   before.",
         build: |t, _, arguments| t.react(arguments, Infix::Iff, Op::Prefix(Prefix::Next, None)),
     },
+    Pattern {
+        signature: "alternate(a, b)",
+        summary: "Once `a` has been left, `b` comes, and before `a` does again.",
+        build: |t, _, places| t.alternate(places[0], places[1]),
+    },
+    Pattern {
+        signature: "deliver(order, item, from, to)",
+        summary: "On each order, fetch the item. Pick it up only at `from`, and carry it until it \
+                  is put down at `to`.",
+        build: |t, _, arguments| t.deliver(arguments[0], arguments[1], arguments[2], arguments[3]),
+    },
+    Pattern {
+        signature: "priority(rule, ...)",
+        summary: "Keep all the rules. What an earlier one wants interrupts what a later one wants.",
+        build: |t, _, rules| t.ranked(rules),
+    },
 ];
 
 /// The pattern of this name.
@@ -256,6 +272,28 @@ impl Builder {
         let outside = self.outside(&[place])?;
         let away = self.infix(until, &[outside, next])?;
         self.infix(until, &[place, away])
+    }
+
+    /// `G (a & X !a -> X (!a U b))`
+    fn alternate(&mut self, place: PartId, next: PartId) -> Built {
+        let then_outside = self.prefixes(&[Prefix::Next, Prefix::Not], place)?;
+        let leaves = self.infix(Infix::And, &[place, then_outside])?;
+        let away = self.keep_out(&[place], next)?;
+        self.react(&[leaves, away], Infix::Implies, Op::Prefix(Prefix::Next, None))
+    }
+
+    /// `G (order -> F (from & !item & F item)) & G (!item -> (!item W (item & from)))
+    /// & G (item -> (item U (to & !item)))`
+    fn deliver(&mut self, order: PartId, item: PartId, from: PartId, to: PartId) -> Built {
+        let (without, loads) = (self.outside(&[item])?, self.visit(&[item])?);
+        let fetches = self.infix(Infix::And, &[from, without, loads])?;
+        let fetches = self.visit(&[fetches])?;
+        let picks_up = self.infix(Infix::And, &[item, from])?;
+        let stays_without = self.infix(Infix::WeakUntil, &[without, picks_up])?;
+        let puts_down = self.infix(Infix::And, &[to, without])?;
+        let carries = self.infix(Infix::Until, &[item, puts_down])?;
+        let rules = [(order, fetches), (without, stays_without), (item, carries)];
+        self.all(None, rules, |t, (trigger, duty)| t.whenever(trigger, Infix::Implies, duty))
     }
 
     /// `F (a & F (!a & F a))`, for two.

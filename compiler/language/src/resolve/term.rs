@@ -23,6 +23,8 @@ typed_id! {
 #[derive(Clone, Debug, Default)]
 pub struct Term {
     pub(super) parts: Vec<Part>,
+    /// The chains of `&` that `priority` made, in order.
+    pub(super) ranked: Vec<PartId>,
 }
 
 /// A subformula and its place.
@@ -75,6 +77,8 @@ pub enum Origin {
     Here,
     /// In another declaration.
     Definition,
+    /// In a definition with parameters, whose text therefore tells only part of the meaning.
+    Template,
     /// Nowhere: it is the inside of a pattern or of a comparison.
     BuiltIn,
 }

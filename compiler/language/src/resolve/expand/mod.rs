@@ -250,7 +250,7 @@ impl<'a> Expansion<'a, '_> {
             module: &self.context.modules[symbol.module],
             atom: is_atom.then_some(&symbol.name),
             arguments: Some(arguments),
-            origin: Origin::Definition,
+            origin: if arguments.is_empty() { Origin::Definition } else { Origin::Template },
         };
         let inner = self.body(body, callee)?;
         self.add(if is_atom { Op::Name } else { Op::Call }, &[inner], span, frame)
