@@ -13,10 +13,12 @@ pub struct Arguments {
     /// Some editors pass this; there is no other transport
     #[arg(long, hide = true)]
     stdio: bool,
+    #[command(flatten)]
+    syntax: input::Syntax,
 }
 
-pub fn run(_: Arguments) -> Result<()> {
-    match serve(input::read_named)? {
+pub fn run(arguments: Arguments) -> Result<()> {
+    match serve(input::read_named, arguments.syntax.dialect)? {
         Ending::Orderly => Ok(()),
         Ending::Abrupt => Err(Rejected.into()),
     }

@@ -6,8 +6,8 @@ use libfuzzer_sys::fuzz_target;
 use ltlc_compiler::analysis::check;
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::Renderer;
-use ltlc_compiler::format::format;
-use ltlc_compiler::resolve::{Program, resolve};
+use ltlc_compiler::format::{format, respell};
+use ltlc_compiler::resolve::{Dialect, Options, Program, resolve};
 use ltlc_compiler::source::Source;
 use ltlc_lsp::features::{completion, highlight, hover, navigation, outline, rename, signature};
 
@@ -32,6 +32,11 @@ fuzz_target!(|input: &str| {
     if let Some(formatted) = format(&program) {
         assert_eq!(format(&load(&formatted)), Some(formatted));
     }
+
+    let syntax = Dialect::ALL[text.len() % Dialect::ALL.len()];
+    let foreign = Program::from_text(text, Options { syntax, ..Options::default() });
+    check(&foreign, &budget);
+    respell(&foreign);
 
     let offset = text.floor_char_boundary(text.find('@').unwrap_or(text.len() / 2));
     hover::hover(&program, offset, &budget);

@@ -1,6 +1,5 @@
 """Whole automata."""
 
-import json
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -39,7 +38,7 @@ class Automaton:
     @cached_property
     def edges(self) -> list[Edge]:
         """Every edge, by source."""
-        return [Edge(*edge) for edge in json.loads(self._native.edges())]
+        return [Edge(*edge) for edge in self._native.edges()]
 
     @cached_property
     def _out(self) -> list[list[Edge]]:

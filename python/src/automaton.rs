@@ -1,16 +1,20 @@
 //! Whole automata.
 
+use std::collections::BTreeMap;
+
 use ltlc_compiler::alphabet::Cube;
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::emit::Format;
 use ltlc_compiler::translate::{Acceptance, Kind, Options, Translation, translate};
 use ltlc_supervisor::log::Vocabulary;
 use pyo3::prelude::*;
-use serde_json::json;
 
+use crate::invalid;
 use crate::plan::Plan;
 use crate::step::letter;
-use crate::{invalid, to_json};
+
+/// An edge's source, target and cubes, and whether it is accepting and is a jump.
+type Edge<'a> = (usize, usize, Vec<BTreeMap<&'a str, bool>>, bool, bool);
 
 /// The automaton of one spec.
 #[pyclass]
@@ -75,20 +79,21 @@ impl Automaton {
             .collect()
     }
 
-    /// Each edge as its source, target, cubes, and whether it is accepting and is a jump.
-    fn edges(&mut self) -> PyResult<String> {
+    fn edges(&mut self) -> PyResult<Vec<Edge<'_>>> {
         let Translation { automaton, alphabet, formulas, .. } = &mut self.translation;
+        let formulas = &*formulas;
+        let named = |cube: &Cube| {
+            cube.literals().iter().map(|it| (formulas.name(it.label), it.holds)).collect()
+        };
         let mut edges = Vec::new();
         for (source, edge) in automaton.all_edges() {
-            let cubes = if edge.is_jump() {
-                Vec::new()
-            } else {
-                alphabet.cover(edge.guard).map_err(invalid)?
+            let cubes = match edge.is_jump() {
+                true => Vec::new(),
+                false => alphabet.cover(edge.guard).map_err(invalid)?.iter().map(named).collect(),
             };
-            let cubes = Cube::list_to_json(&cubes, formulas);
-            edges.push(json!([source, edge.target, cubes, edge.is_accepting(), edge.is_jump()]));
+            edges.push((source, edge.target, cubes, edge.is_accepting(), edge.is_jump()));
         }
-        Ok(to_json(edges))
+        Ok(edges)
     }
 
     /// The positions, among the edges out of `state`, of those that read `labels`.

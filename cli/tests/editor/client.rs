@@ -23,9 +23,14 @@ pub struct Editor {
 impl Editor {
     /// Starts a server on a folder with these files.
     pub fn new(files: &[(&str, &str)]) -> Self {
+        Self::with_flags(&[], files)
+    }
+
+    pub fn with_flags(flags: &[&str], files: &[(&str, &str)]) -> Self {
         let folder = TempDir::new().unwrap();
         let mut server = Command::new(env!("CARGO_BIN_EXE_ltlc"))
             .arg("lsp")
+            .args(flags)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()

@@ -266,3 +266,12 @@ fn resident_pages(editor: &Editor) -> u64 {
     let sizes = std::fs::read_to_string(format!("/proc/{}/statm", editor.server.id())).unwrap();
     sizes.split(' ').nth(1).unwrap().parse().unwrap()
 }
+
+#[test]
+fn formulas_are_read_in_the_syntax_that_the_server_was_started_with() {
+    let mut editor = Editor::with_flags(&["--syntax", "prefix"], &[]);
+    editor.open("task.ltl", "&  F a G ! a");
+    assert_eq!(editor.codes("task.ltl", 1), ["unsatisfiable"]);
+    let options = json!({ "options": { "tabSize": 4, "insertSpaces": true } });
+    assert_eq!(editor.ask("formatting", "task.ltl", [0, 0], options), Value::Null);
+}

@@ -6,13 +6,13 @@ use crate::source::Span;
 /// The size of the largest source file, in bytes.
 pub const SOURCE_BYTES: usize = 10_000_000;
 /// The deepest nesting of brackets, of operators or of definitions.
-pub const NESTING: usize = 2_000;
+pub(crate) const NESTING: usize = 2_000;
 /// The most nodes that one formula may have once its definitions are written out.
-pub const NODES: usize = 1_000_000;
+pub(crate) const NODES: usize = 1_000_000;
 /// The most nodes that all the formulas of a program may have together.
-pub const TOTAL_NODES: usize = 5 * NODES;
+pub(crate) const TOTAL_NODES: usize = 5 * NODES;
 /// The most errors that are reported for one program.
-pub const ERRORS: usize = 1_000;
+pub(crate) const ERRORS: usize = 1_000;
 
 pub(crate) fn source_too_long(start: Span) -> Diagnostic {
     Diagnostic::new(Code::PastLimit, start, "this file is past the limit of 10 MB for a source")

@@ -103,7 +103,7 @@ impl Meter {
 
     /// Fails if an operation that cannot report an error must be stopped all the same. The margin
     /// lets the ordinary checks around it fail first, which does no lasting harm.
-    pub fn check_with_margin(&self) -> Result<(), OverBudget> {
+    pub(crate) fn check_with_margin(&self) -> Result<(), OverBudget> {
         self.check(self.spent - self.spent / 5)
     }
 
@@ -124,7 +124,7 @@ impl Meter {
     }
 
     /// Makes every later check fail.
-    pub fn break_down(&mut self, reason: OverBudget) {
+    pub(crate) fn break_down(&mut self, reason: OverBudget) {
         self.broken = Some(reason);
     }
 }

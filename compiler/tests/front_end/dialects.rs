@@ -4,6 +4,7 @@ use ltlc_compiler::analysis::check_reading;
 use ltlc_compiler::explain::bracketed;
 use ltlc_compiler::format::respell;
 use ltlc_compiler::resolve::{Dialect, Options, Program};
+use rand::prelude::*;
 
 use crate::{codes, program, rendered};
 
@@ -117,4 +118,36 @@ fn nesting_without_brackets_is_within_the_limit_too() {
     ] {
         assert_eq!(codes(&read(syntax, &formula).diagnostics), ["past-limit"]);
     }
+}
+
+#[test]
+fn any_text_is_refused_or_respelled_with_its_meaning_kept() {
+    const OPERANDS: [&str; 12] =
+        ["a", "b", "Xc", "Fa", "tt", "t", "1", "\"U\"", "room(0,1)", "(a || b && c)", "é", "G1"];
+    const OPERATORS: [&str; 10] = ["&&", "||", "->", "<->", "U", "V", "xor", "xnor", "&", "W"];
+    const OTHERS: [&str; 12] = ["!", "[]", "<>", "X", "G", "F[1,2]", "(", ")", "Ub", "i", "e", "+"];
+    let (mut rng, mut read_in_full) = (StdRng::seed_from_u64(0), 0);
+    for _ in 0..600 {
+        let word = |position: usize| {
+            let usual = if position.is_multiple_of(2) { &OPERANDS[..] } else { &OPERATORS };
+            let other = *OTHERS.choose(&mut rng).filter(|_| rng.random_bool(0.2)).unwrap_or(&"");
+            format!("{other} {}", usual.choose(&mut rng).unwrap())
+        };
+        let mut words: Vec<_> = (0..5).map(word).collect();
+        if rng.random_bool(0.2) {
+            words.shuffle(&mut rng);
+        }
+        let text = words.join(" ");
+        for syntax in Dialect::ALL.into_iter().filter(|&syntax| syntax != Dialect::Ltlc) {
+            let theirs = read(syntax, &text);
+            if !theirs.has_errors() {
+                rendered(&theirs, &check_reading(&theirs));
+                let ours = program(&respell(&theirs).unwrap());
+                assert_eq!(grouping(&ours), grouping(&theirs), "{syntax}: {text}");
+                assert_eq!(check_reading(&ours), [], "{syntax}: {text}");
+                read_in_full += 1;
+            }
+        }
+    }
+    assert!(read_in_full > 1000);
 }

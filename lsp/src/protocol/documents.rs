@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use ltlc_compiler::resolve::Dialect;
 use ltlc_compiler::source::Source;
 use rustc_hash::FxHashMap;
 use tokio::sync::watch;
@@ -20,8 +21,8 @@ pub struct Documents {
 }
 
 impl Documents {
-    pub fn new(disk: Disk) -> Self {
-        Self { files: Files::new(disk), sources: FxHashMap::default() }
+    pub fn new(disk: Disk, syntax: Dialect) -> Self {
+        Self { files: Files::new(disk, syntax), sources: FxHashMap::default() }
     }
 
     /// Opens a document. If it is a source that was not open, returns the stream of its snapshots.

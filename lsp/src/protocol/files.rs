@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ltlc_compiler::resolve::{Program, normalize, resolve};
+use ltlc_compiler::resolve::{Dialect, Options, Program, normalize, resolve};
 use ltlc_compiler::source::Source;
 use rustc_hash::FxHashMap;
 use tower_lsp_server::ls_types::Uri;
@@ -24,12 +24,18 @@ pub struct Buffer {
 #[derive(Clone)]
 pub struct Files {
     pub buffers: FxHashMap<PathBuf, Buffer>,
+    pub syntax: Dialect,
     disk: Disk,
 }
 
 impl Files {
-    pub fn new(disk: Disk) -> Self {
-        Self { buffers: FxHashMap::default(), disk }
+    pub fn new(disk: Disk, syntax: Dialect) -> Self {
+        Self { buffers: FxHashMap::default(), syntax, disk }
+    }
+
+    /// How every source is resolved.
+    pub fn options(&self) -> Options {
+        Options { syntax: self.syntax, ..ltlc_worlds::options() }
     }
 
     pub fn buffer(&self, path: &Path) -> Option<&Buffer> {
@@ -68,7 +74,7 @@ impl Files {
         paths.dedup();
         let program = |path: PathBuf| {
             let text = self.read(&path).ok().filter(|text| text.contains("import"))?;
-            Some(resolve(Source::new(path, text), ltlc_worlds::options(), &|path| self.read(path)))
+            Some(resolve(Source::new(path, text), self.options(), &|path| self.read(path)))
         };
         paths.into_iter().filter_map(program).collect()
     }

@@ -15,6 +15,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use ltlc_compiler::resolve::Dialect;
 use server::Backend;
 use tower::ServiceExt;
 use tower_lsp_server::jsonrpc::Request;
@@ -32,12 +33,12 @@ pub enum Ending {
     Abrupt,
 }
 
-/// Serves one editor until it says `exit` or closes the input.
-pub fn serve(disk: Disk) -> io::Result<Ending> {
+/// Serves one editor until it says `exit` or closes the input. Formulas are read in `syntax`.
+pub fn serve(disk: Disk, syntax: Dialect) -> io::Result<Ending> {
     // Edits must never queue behind slow requests.
     const REQUESTS_AT_ONCE: usize = 256;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-    let (service, socket) = LspService::build(|client| Backend::new(client, disk))
+    let (service, socket) = LspService::build(|client| Backend::new(client, disk, syntax))
         .custom_method("ltlc/preview", Backend::preview)
         .finish();
 

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
 
 use ltlc_compiler::budget::Budget;
+use ltlc_compiler::resolve::Dialect;
 use ltlc_compiler::source::{FileId, Span};
 use ltlc_compiler::{drawing, format, translate};
 use serde::Serialize;
@@ -64,10 +65,10 @@ pub struct Preview {
 }
 
 impl Backend {
-    pub fn new(client: Client, disk: Disk) -> Self {
+    pub fn new(client: Client, disk: Disk, syntax: Dialect) -> Self {
         Self {
             client,
-            documents: Arc::new(Mutex::new(Documents::new(disk))),
+            documents: Arc::new(Mutex::new(Documents::new(disk, syntax))),
             editor: OnceLock::new(),
         }
     }
@@ -306,6 +307,8 @@ impl LanguageServer for Backend {
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
         self.about(&params.text_document, |snapshot| {
+            // The standard layout is in our own syntax, which this server would not read back.
+            (snapshot.files.syntax == Dialect::Ltlc).then_some(())?;
             let (old, new) = (snapshot.buffer.source.text(), format::format(snapshot.program())?);
             let whole = snapshot.range(Span::new(FileId::MAIN, 0..old.len()));
             Some(if new == old { Vec::new() } else { vec![TextEdit::new(whole, new)] })

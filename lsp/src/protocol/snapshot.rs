@@ -99,7 +99,7 @@ impl Snapshot {
 
     fn resolve(&self) -> Resolved {
         let needed = Mutex::new(Vec::new());
-        let program = resolve(self.buffer.source.clone(), ltlc_worlds::options(), &|path| {
+        let program = resolve(self.buffer.source.clone(), self.files.options(), &|path| {
             let file = Needed { path: normalize(path), stamp: stamp(path) };
             needed.lock().expect("nothing panics with the lock").push(file);
             self.files.read(path)

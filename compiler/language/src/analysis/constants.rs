@@ -3,7 +3,7 @@
 use crate::diagnostic::{Code, Diagnostic};
 use crate::resolve::Program;
 use crate::syntax::token::in_quotes;
-use crate::syntax::{Expr, ExprKind};
+use crate::syntax::{Expr, ExprKind, foreign};
 
 /// A warning for each such word, where names need no declaration.
 pub(super) fn taken_for_labels(program: &Program) -> Vec<Diagnostic> {
@@ -17,17 +17,12 @@ pub(super) fn taken_for_labels(program: &Program) -> Vec<Diagnostic> {
 
 fn warning(expr: &Expr) -> Option<Diagnostic> {
     let ExprKind::Name(name) = &expr.kind else { return None };
-    let (elsewhere, ours, or_else) = match &*name.text {
-        _ if name.is_quoted || !expr.operands.is_empty() => return None,
-        "tt" => ("Rabinizer reads this as true", "true", ", or pass `--syntax rabinizer`"),
-        "ff" => ("Rabinizer reads this as false", "false", ", or pass `--syntax rabinizer`"),
-        "last" | "LAST" => ("in tools for finite traces this is the last step", "!X true", ""),
-        _ => return None,
-    };
+    let (elsewhere, ours) =
+        foreign::constant(&name.text).filter(|_| !name.is_quoted && expr.operands.is_empty())?;
     let (word, quoted) = (&name.text, in_quotes(&name.text));
     let warning =
         Diagnostic::new(Code::TakenForLabel, name.span, format!("`{word}` is taken for a label"))
             .here(elsewhere)
-            .help(format!("for that write `{ours}`{or_else}; for a label write `{quoted}`"));
+            .help(format!("for that write `{ours}`; for a label write `{quoted}`"));
     Some(warning.replace_with(ours).replace_with(&quoted))
 }

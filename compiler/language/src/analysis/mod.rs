@@ -27,7 +27,7 @@ use ltlc_logic::budget::Budget;
 pub use testing::{Outcome, run_tests};
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::resolve::{Op, Program, Term};
+use crate::resolve::{Dialect, Op, Program, Term};
 
 /// The default limit on the states that are explored for one spec.
 pub const DEFAULT_STATES: usize = 100_000;
@@ -51,6 +51,10 @@ pub fn report<'a>(
             findings.into_iter().flat_map(|findings| describe::findings(program, spec, findings)),
         );
         diagnostics.extend(slips::find(program, spec, &places));
+    }
+    if !matches!(program.main().tree.dialect, Dialect::Ltlc | Dialect::Spot) {
+        // These fixes are written in our syntax, and could group otherwise in another.
+        diagnostics[program.diagnostics.len()..].iter_mut().for_each(|found| found.fixes.clear());
     }
     diagnostics.extend(misreadings(program));
     diagnostics.extend(testing::failures(program));

@@ -100,7 +100,7 @@ impl Diagnostic {
     }
 
     /// Offers other text for the diagnostic's own place.
-    pub fn replace_with(self, text: &str) -> Self {
+    pub(crate) fn replace_with(self, text: &str) -> Self {
         let span = self.span;
         self.fix(format!("Write {}", quote(text)), [(span, text)])
     }

@@ -6,7 +6,7 @@ use crate::diagnostic::Fix;
 use crate::resolve::Program;
 use crate::source::{FileId, Span};
 use crate::syntax::token::{in_quotes, leading_operators, spell};
-use crate::syntax::{ExprId, ExprKind, Tree};
+use crate::syntax::{ExprId, ExprKind, Tree, foreign};
 
 /// The text of the main file, with its formulas written so that they mean without `--syntax` what
 /// they meant with it; unless it has a syntax error. It is not yet in the standard layout.
@@ -41,6 +41,7 @@ impl Writer<'_> {
             ExprKind::Constant(value) => self.written += &value.to_string(),
             ExprKind::Name(name) => {
                 let needs_quotes = leading_operators(&name.text) > 0
+                    || foreign::constant(&name.text).is_some()
                     || self.text[name.span.range()].ends_with('"');
                 self.written +=
                     &if needs_quotes { in_quotes(&name.text) } else { spell(&name.text).into() };

@@ -5,6 +5,16 @@ use ltlc_logic::operator::Prefix;
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::source::Span;
 
+/// For a word that is a constant elsewhere: what it means there, and how we write that.
+pub fn constant(word: &str) -> Option<(&'static str, &'static str)> {
+    match word {
+        "tt" => Some(("Rabinizer reads this as true", "true")),
+        "ff" => Some(("Rabinizer reads this as false", "false")),
+        "last" | "LAST" => Some(("in tools for finite traces this is the last step", "!X true")),
+        _ => None,
+    }
+}
+
 /// The error for a word that stands before a formula, if it is an operator elsewhere.
 pub fn prefix(word: &str, span: Span) -> Option<Diagnostic> {
     let after_quantifier = word.strip_prefix(['A', 'E']);

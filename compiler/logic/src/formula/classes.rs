@@ -24,7 +24,7 @@ impl Formulas {
     }
 
     /// Whether `G a` means the same as `a`.
-    pub fn is_universal(&self, a: FormulaId) -> bool {
+    pub(crate) fn is_universal(&self, a: FormulaId) -> bool {
         self.is_eventual(!a)
     }
 
