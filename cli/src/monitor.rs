@@ -212,7 +212,12 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
 /// Says whether the log is in order and violates no spec.
 fn judge(arguments: &Arguments, remarks: &mut Value) -> Result<bool> {
     let Arguments { file, log, spec, finite, all, .. } = arguments;
-    let subject = Subject { file: file.as_deref(), spec: spec.as_deref(), ..Subject::default() };
+    let subject = Subject {
+        file: file.as_deref(),
+        spec: spec.as_deref(),
+        syntax: arguments.syntax,
+        ..Subject::default()
+    };
     let plan = plans::load(subject, Need::Judging)?;
     let (options, timing) = (Options { finite: *finite, all: *all }, arguments.timing.timing());
     let mut fresh = Vec::new();

@@ -169,6 +169,7 @@ fn the_benchmarks_have_only_their_known_warnings() {
         let path = entry.unwrap().path();
         let expected: &[_] = match path.file_name().unwrap().to_str().unwrap() {
             "ant16_loops.ltl" => &["no-effect", "unordered-patrol"],
+            "letters.ltl" => &["no-effect"],
             "zones.ltl" => &["unordered-patrol"],
             name if name.ends_with(".ltl") => &[],
             _ => continue,
