@@ -38,7 +38,7 @@ pub struct Arguments {
 pub fn run(Arguments { file, formula, env, spec, syntax, options }: Arguments) -> Result<()> {
     let [formula, env, spec] = [&formula, &env, &spec].map(Option::as_deref);
     let plan =
-        plans::load(Subject { file: file.as_deref(), formula, env, spec, syntax }, Need::Steering)?;
+        plans::load(Subject { file: file.as_deref(), formula, env, spec, syntax }, Need::Strategy)?;
 
     let inputs = file.iter().chain(&options.policy).map(PathBuf::as_path).chain(env.map(Path::new));
     output::check_harmless(options.files(), inputs)?;

@@ -7,18 +7,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use ltlc_compiler::diagnostic::quote;
 use ltlc_io::{is_closed_pipe, rejection};
+use ltlc_logs::{Clock, Event, LogError, Record, Sampler, TimeField, Timing, Vocabulary, Warnings};
 use ltlc_supervisor::Verdict;
-use ltlc_supervisor::log::{
-    self, Clock, Event, LogError, Record, Sampler, TimeField, Timing, Vocabulary, Warnings,
-};
-use ltlc_supervisor::monitor::{Monitor, Options, Report};
+use ltlc_supervisor::audit::{Audit, Options, Report};
 use serde_json::{Value, json};
 
 use crate::input::{Subject, Syntax};
 use crate::plans::{self, Need};
 use crate::{Rejected, output};
 
-/// Judge a robot's log, from a file or a live pipe
+/// Audit a robot's log, from a file or a live pipe
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ltlc monitor task.ltl run.jsonl
@@ -31,7 +29,7 @@ pub struct Arguments {
     file: Option<PathBuf>,
     /// Lines of JSON, or a CSV table [default: standard input]
     log: Option<PathBuf>,
-    /// Judge only this spec
+    /// Audit only this spec
     #[arg(long, value_name = "NAME")]
     spec: Option<String>,
     #[command(flatten)]
@@ -71,11 +69,11 @@ fn period(text: &str) -> Result<f64, &'static str> {
     seconds.ok_or("give a number of seconds above 0")
 }
 
-/// The monitor of one spec, and what makes its steps if they are not the log's lines.
+/// The audit of one spec, and what makes its steps if they are not the log's lines.
 #[derive(Clone)]
 struct Watch<'a> {
     name: &'a str,
-    monitor: Monitor,
+    audit: Audit,
     sampler: Option<Sampler>,
 }
 
@@ -87,7 +85,7 @@ impl Watch<'_> {
         warnings: &mut Warnings,
     ) -> Result<(), String> {
         let mut step = |letter: &_, time| {
-            self.monitor.observe(letter, time).map(drop).map_err(|e| e.to_string())
+            self.audit.observe(letter, time).map(drop).map_err(|e| e.to_string())
         };
         let Some(sampler) = &mut self.sampler else {
             return record.map_or(Ok(()), |(record, _)| step(&record.letter, record.time));
@@ -101,8 +99,8 @@ impl Watch<'_> {
     }
 }
 
-/// The monitors of all the specs, over one run after another.
-struct Audit<'a> {
+/// The audits of all the specs, over one run after another.
+struct Watches<'a> {
     arguments: &'a Arguments,
     /// Whether the log may still be growing. A verdict is then told as soon as it is certain.
     is_piped: bool,
@@ -120,7 +118,7 @@ struct Audit<'a> {
     failure: Option<anyhow::Error>,
 }
 
-impl Audit<'_> {
+impl Watches<'_> {
     fn take(&mut self, event: Event, vocabulary: &mut Vocabulary) -> Result<(), String> {
         match event {
             Event::Record(record) => self.read(record, &mut vocabulary.warnings),
@@ -139,7 +137,7 @@ impl Audit<'_> {
         self.clock.objection(record.time.as_ref()).map_or(Ok(()), Err)?;
         let elapsed = self.clock.advance(record.time.as_ref(), warnings)?;
         (self.is_in_run, self.has_steps) = (true, true);
-        let is_decided = |watch: &mut Watch| watch.monitor.verdict() != Verdict::Open;
+        let is_decided = |watch: &mut Watch| watch.audit.verdict() != Verdict::Open;
         let mut has_news = false;
         for watch in &mut self.running {
             watch.read(Some((record, elapsed)), warnings)?;
@@ -148,7 +146,7 @@ impl Audit<'_> {
         self.tell(warnings);
         if has_news && self.is_piped && !self.arguments.all {
             for watch in self.running.extract_if(.., is_decided).collect::<Vec<_>>() {
-                self.print(watch.monitor.report(), warnings)?;
+                self.print(watch.audit.report(), warnings)?;
             }
         }
         Ok(())
@@ -162,7 +160,7 @@ impl Audit<'_> {
         self.clock = Clock::new(&self.arguments.timing.timing());
         self.running.iter_mut().try_for_each(|watch| watch.read(None, warnings))?;
         for watch in std::mem::replace(&mut self.running, self.fresh.clone()) {
-            self.print(watch.monitor.finish().map_err(|error| error.to_string())?, warnings)?;
+            self.print(watch.audit.finish().map_err(|error| error.to_string())?, warnings)?;
         }
         Ok(())
     }
@@ -197,7 +195,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     }
     // What goes to standard error, and is in no report, makes a last line of JSON.
     let mut remarks = Value::Null;
-    let outcome = judge(&arguments, &mut remarks);
+    let outcome = audit(&arguments, &mut remarks);
     if let Err(error) = &outcome
         && remarks["error"].is_null()
     {
@@ -210,7 +208,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
 }
 
 /// Says whether the log is in order and violates no spec.
-fn judge(arguments: &Arguments, remarks: &mut Value) -> Result<bool> {
+fn audit(arguments: &Arguments, remarks: &mut Value) -> Result<bool> {
     let Arguments { file, log, spec, finite, all, .. } = arguments;
     let subject = Subject {
         file: file.as_deref(),
@@ -218,14 +216,14 @@ fn judge(arguments: &Arguments, remarks: &mut Value) -> Result<bool> {
         syntax: arguments.syntax,
         ..Subject::default()
     };
-    let plan = plans::load(subject, Need::Judging)?;
+    let plan = plans::load(subject, Need::Monitor)?;
     let (options, timing) = (Options { finite: *finite, all: *all }, arguments.timing.timing());
     let mut fresh = Vec::new();
     for task in &plan.tasks {
-        let monitor = Monitor::new(&plan, task, options)
+        let audit = Audit::new(&plan, task, options)
             .with_context(|| format!("cannot follow {}", quote(&task.name)))?;
         let sampler = timing.period.map(|period| Sampler::new(&plan, task, period));
-        fresh.push(Watch { name: &task.name, monitor, sampler });
+        fresh.push(Watch { name: &task.name, audit, sampler });
     }
 
     let log = log.as_deref().filter(|&path| path != Path::new("-"));
@@ -235,7 +233,7 @@ fn judge(arguments: &Arguments, remarks: &mut Value) -> Result<bool> {
         None => Box::new(io::stdin()),
     };
     let is_piped = !log.unwrap_or(Path::new("/dev/stdin")).is_file();
-    let mut audit = Audit {
+    let mut watches = Watches {
         arguments,
         is_piped,
         running: fresh.clone(),
@@ -250,14 +248,15 @@ fn judge(arguments: &Arguments, remarks: &mut Value) -> Result<bool> {
     };
     let (input, mut vocabulary) =
         (BufReader::with_capacity(1 << 16, input), Vocabulary::timed(&plan, &timing));
-    let outcome = log::read(input, &mut vocabulary, |event, names| audit.take(event, names));
+    let outcome =
+        ltlc_logs::read(input, &mut vocabulary, |event, names| watches.take(event, names));
 
-    audit.tell(&vocabulary.warnings);
-    if audit.reported < audit.told {
+    watches.tell(&vocabulary.warnings);
+    if watches.reported < watches.told {
         remarks["warnings"] = json!(vocabulary.warnings.all());
     }
-    match (audit.failure, outcome) {
-        (Some(failure), _) if is_closed_pipe(&failure) && audit.is_violated => Ok(false),
+    match (watches.failure, outcome) {
+        (Some(failure), _) if is_closed_pipe(&failure) && watches.is_violated => Ok(false),
         (Some(failure), _) => Err(failure),
         (_, Err(LogError::Io(error))) => Err(error).with_context(|| format!("cannot read {name}")),
         (_, Err(error @ LogError::Line { line, .. })) => {
@@ -265,6 +264,6 @@ fn judge(arguments: &Arguments, remarks: &mut Value) -> Result<bool> {
             (remarks["error"], remarks["line"]) = (json!(message), json!(line));
             Err(rejection(message))
         }
-        (_, Ok(())) => Ok(!audit.is_violated),
+        (_, Ok(())) => Ok(!watches.is_violated),
     }
 }

@@ -20,10 +20,10 @@ use crate::{check, output};
 pub enum Need {
     /// It writes the specs out.
     Meaning,
-    /// It only judges runs, which it can do for a spec that no robot can satisfy.
-    Judging,
+    /// It only monitors runs, which it can do for a spec that no robot can satisfy.
+    Monitor,
     /// It steers a robot, so each spec must have a plan.
-    Steering,
+    Strategy,
 }
 
 /// The plan in the subject's file, or that of its source. Errors and warnings are printed.
@@ -38,12 +38,12 @@ pub fn load(subject: Subject, need: Need) -> Result<Plan> {
 pub fn checked(subject: Subject, need: Need) -> Result<Program> {
     let program = subject.load()?;
     let mut diagnostics = match need {
-        Need::Judging => analysis::check_reading(&program),
+        Need::Monitor => analysis::check_reading(&program),
         _ => check::diagnose(&program, &Budget::states(analysis::DEFAULT_STATES)),
     };
     diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Note);
     for diagnostic in &mut diagnostics {
-        if diagnostic.code == Code::NoPlan && need == Need::Steering {
+        if diagnostic.code == Code::NoPlan && need == Need::Strategy {
             diagnostic.severity = Severity::Error;
         }
     }

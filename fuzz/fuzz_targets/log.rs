@@ -8,7 +8,7 @@ use libfuzzer_sys::fuzz_target;
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::resolve::{Options, Program};
 use ltlc_supervisor::Mission;
-use ltlc_supervisor::log::{self, Clock, Event, Sampler, Timing, Vocabulary};
+use ltlc_logs::{Clock, Event, Sampler, Timing, Vocabulary};
 
 /// So long that no time of day is many steps from another.
 const PERIOD: f64 = 1e9;
@@ -27,7 +27,7 @@ fuzz_target!(|bytes: &[u8]| {
         let mut vocabulary = Vocabulary::timed(&PLAN, &timing);
         let mut clock = Clock::new(&timing);
         let mut sampler = Sampler::new(&PLAN, &PLAN.tasks[0], PERIOD);
-        _ = log::read(bytes, &mut vocabulary, |event, vocabulary| {
+        _ = ltlc_logs::read(bytes, &mut vocabulary, |event, vocabulary| {
             let Event::Record(record) = event else { return sampler.finish(|_, _| Ok(())) };
             clock.objection(record.time.as_ref());
             let elapsed = clock.advance(record.time.as_ref(), &mut vocabulary.warnings)?;

@@ -5,8 +5,8 @@
 use libfuzzer_sys::fuzz_target;
 use ltlc_compiler::plan::Plan;
 use ltlc_supervisor::Mission;
-use ltlc_supervisor::log::{Timing, Vocabulary};
-use ltlc_supervisor::monitor::{Monitor, Options};
+use ltlc_logs::{Timing, Vocabulary};
+use ltlc_supervisor::audit::{Audit, Options};
 use ltlc_worlds::CATALOGUE;
 
 const STEPS: [&[u8]; 2] =
@@ -23,11 +23,11 @@ fuzz_target!(|text: &str| {
             mission.reply();
         }
         for finite in [false, true] {
-            let Ok(mut monitor) = Monitor::new(&plan, task, Options { finite, all: true }) else {
+            let Ok(mut audit) = Audit::new(&plan, task, Options { finite, all: true }) else {
                 continue;
             };
-            records.iter().flatten().for_each(|record| _ = monitor.observe(&record.letter, None));
-            _ = monitor.finish().map(|report| report.to_string());
+            records.iter().flatten().for_each(|record| _ = audit.observe(&record.letter, None));
+            _ = audit.finish().map(|report| report.to_string());
         }
     }
 });

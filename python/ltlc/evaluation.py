@@ -1,6 +1,5 @@
 """Scores any policy with the seeds, rules and fields of `ltlc exec`."""
 
-import json
 import os
 import random
 import sys
@@ -59,8 +58,8 @@ def evaluate(
     episodes: int = 20,
     first_episode: int = 0,
     seed: int = 0,
-    laps: int = 5,
-    hold: int = 100,
+    laps: int = _native.LAPS,
+    hold: int = _native.HOLD,
     max_steps: int | None = None,
     keep_going: bool = False,
     syntax: Syntax = "ltlc",
@@ -101,7 +100,7 @@ def evaluate(
                 off_edge=is_off_edge(env, info),
             )
             # A TaskWrapper passes its own outcome on as `terminated` or `truncated`.
-            episode: _native.Episode | None = wrapper and wrapper._run.episode()
+            episode: _native.Episode | None = wrapper and wrapper._session.episode()
             if episode := episode or supervisor._native.episode():
                 return episode
             observation, _, terminated, truncated, info = env.step(act(observation, subgoal))
@@ -120,5 +119,4 @@ def evaluate(
         seconds = time.perf_counter() - started
     if doubt := supervisor._native.doubt():
         warnings.warn(doubt, stacklevel=2)
-    figures: dict[str, Any] = json.loads(_native.summarise(plan.names[0], results, seconds))
-    return figures
+    return _native.summarise(plan.names[0], results, seconds)

@@ -1,6 +1,5 @@
 """Compiling."""
 
-import json
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -164,7 +163,7 @@ def compile(
     rules = [list(group) for group in groups]
     native, found = _native.compile(text, path, world, rules, check, syntax)
     names = [field.name for field in fields(Diagnostic)]
-    diagnostics = [Diagnostic(*(entry[name] for name in names)) for entry in json.loads(found)]
+    diagnostics = [Diagnostic(*(entry[name] for name in names)) for entry in found]
     if native is None:
         raise CompileError([entry for entry in diagnostics if entry.severity == "error"])
     for diagnostic in diagnostics:

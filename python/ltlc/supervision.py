@@ -1,6 +1,5 @@
-"""Judging and steering one run."""
+"""Monitoring and supervising one run."""
 
-import json
 import math
 import warnings
 from collections.abc import Callable, Iterable, Mapping
@@ -41,7 +40,7 @@ class Subgoal(Goal):
 
 
 class Monitor:
-    """Judges a run, as `ltlc monitor` does a log."""
+    """Audits a run, as `ltlc monitor` does a log."""
 
     def __init__(
         self, spec: Spec, *, finite: bool = False, all: bool = False, syntax: Syntax = "ltlc"
@@ -55,7 +54,7 @@ class Monitor:
 
     def report(self) -> dict[str, Any]:
         """What `ltlc monitor --json` would print if the log ended here."""
-        report: dict[str, Any] = json.loads(self._native.report())
+        report = self._native.report()
         for warning in report.get("warnings", []):
             warnings.warn(warning, stacklevel=2)
         return report
@@ -90,15 +89,15 @@ class Supervisor:
         self,
         spec: Spec,
         *,
-        laps: int = 5,
-        hold: int = 100,
+        laps: int = _native.LAPS,
+        hold: int = _native.HOLD,
         max_steps: int | None = None,
         keep_going: bool = False,
         syntax: Syntax = "ltlc",
     ) -> None:
         self.plan = compile(spec, syntax=syntax)
         self._limits = (laps, hold, max_steps, keep_going)
-        self._native = _native.Run(self.plan._native, *self._limits)
+        self._native = _native.Session(self.plan._native, *self._limits)
         self._subgoal: Subgoal | None = None
 
     def reset(self) -> None:
@@ -127,24 +126,21 @@ class Supervisor:
         ever, `cut_off` as by a step limit, and `off_edge` because the robot has left it.
         """
 
-        def cost(question: str) -> float | None:
-            after, (reach, avoid) = json.loads(question)
-            goal = Goal(reach, avoid)
+        def cost(after: Cube | None, fields: dict[str, Any]) -> float | None:
+            goal = Goal(**fields)
             if after is None and value:
                 return _cost(value(goal))
-            if after is None or reach.items() <= after.items():
+            if after is None or goal.reach.items() <= after.items():
                 return 0.0
             return _cost(value_after(after, goal)) if value_after else 1.0
 
-        prices = None
-        if costs is not None or between is not None:
-            prices = json.dumps([costs, between], default=float)
+        prices = None if costs is None and between is None else (costs, between)
         asking = cost if value or value_after else None
         ended = ending(terminated, cut_off, off_edge)
         if self._native.step(labels, ended, prices, asking)[0] or self._subgoal is None:
-            fields = json.loads(self._native.subgoal())
-            fields["ahead"] = [Goal(*goal) for goal in fields["ahead"]]
-            self._subgoal = Subgoal(*fields.pop("goal"), **fields)
+            fields = self._native.subgoal()
+            fields["ahead"] = [Goal(**goal) for goal in fields["ahead"]]
+            self._subgoal = Subgoal(**fields)
         return self._subgoal
 
     @property
@@ -172,5 +168,5 @@ class Supervisor:
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self.plan, self._limits, history = state
-        self._native, self._subgoal = _native.Run(self.plan._native, *self._limits), None
+        self._native, self._subgoal = _native.Session(self.plan._native, *self._limits), None
         self._native.replay(history)

@@ -49,8 +49,8 @@ class TaskWrapper(gymnasium.Wrapper[dict[str, Any], Any, Any, Any]):
         reward: Reward = sparse_reward,
         goals: int = 2,
         max_avoid: int | None = None,
-        laps: int = 5,
-        hold: int = 100,
+        laps: int = _native.LAPS,
+        hold: int = _native.HOLD,
         max_steps: int | None = None,
         syntax: Syntax = "ltlc",
     ) -> None:
@@ -69,7 +69,7 @@ class TaskWrapper(gymnasium.Wrapper[dict[str, Any], Any, Any, Any]):
         rows = min(len(self.labels), 16) if max_avoid is None else max_avoid
         self._shape = (self.labels, goals, rows)
         self._encoding = _native.Encoding(*self._shape)
-        self._runs: dict[Spec, _native.Run] = {}
+        self._sessions: dict[Spec, _native.Session] = {}
 
         own = env.observation_space
         self._is_dict = isinstance(own, spaces.Dict)
@@ -87,12 +87,12 @@ class TaskWrapper(gymnasium.Wrapper[dict[str, Any], Any, Any, Any]):
     @contextmanager
     def _set_to(self, plan: Plan, limits: tuple[int, int, int | None, bool]) -> Iterator[None]:
         """Sets another task and other limits for a while."""
-        own = self._task, self._limits, self._runs
-        self._task, self._limits, self._runs = plan, limits, {}
+        own = self._task, self._limits, self._sessions
+        self._task, self._limits, self._sessions = plan, limits, {}
         try:
             yield
         finally:
-            self._task, self._limits, self._runs = own
+            self._task, self._limits, self._sessions = own
 
     def _label(self, observation: Any, info: dict[str, Any]) -> Labels:
         """The labels of a step, which are kept for `evaluate` to read again."""
@@ -102,7 +102,7 @@ class TaskWrapper(gymnasium.Wrapper[dict[str, Any], Any, Any, Any]):
 
     def _observe(self, observation: Any, is_news: bool) -> dict[str, Any]:
         if is_news:
-            parts = zip(self._encoding.encode(self._run), self._encoding.shapes(), strict=True)
+            parts = zip(self._encoding.encode(self._session), self._encoding.shapes(), strict=True)
             self._arrays = [np.frombuffer(raw, np.float32).reshape(shape) for raw, shape in parts]
         reach, avoid, task = self._arrays
         added = {"reach": reach.copy(), "avoid": avoid.copy(), "task": task.copy()}
@@ -117,14 +117,14 @@ class TaskWrapper(gymnasium.Wrapper[dict[str, Any], Any, Any, Any]):
     ) -> tuple[dict[str, Any], dict[str, Any]]:
         observation, info = self.env.reset(seed=seed, options=options)
         spec = self._task if isinstance(self._task, Plan) else self._task(self.np_random)
-        if spec not in self._runs:
-            if len(self._runs) >= REMEMBERED_SPECS:
-                self._runs.clear()
-            self._runs[spec] = _native.Run(self._compile(spec, check=False)._native, *self._limits)
-        self._run, self._laps = self._runs[spec], 0
-        self._run.reset()
+        if spec not in self._sessions:
+            if len(self._sessions) >= REMEMBERED_SPECS:
+                self._sessions.clear()
+            self._sessions[spec] = _native.Session(self._compile(spec, check=False)._native, *self._limits)
+        self._session, self._laps = self._sessions[spec], 0
+        self._session.reset()
         # If these first labels settle the episode already, its first step says so.
-        self._run.step(self._label(observation, info), None, None, None)
+        self._session.step(self._label(observation, info), None, None, None)
         return self._observe(observation, True), info
 
     def step(self, action: Any) -> tuple[dict[str, Any], float, bool, bool, dict[str, Any]]:
@@ -132,12 +132,12 @@ class TaskWrapper(gymnasium.Wrapper[dict[str, Any], Any, Any, Any]):
         ended = None
         if terminated or truncated:
             ended = ending(terminated, truncated, is_off_edge(self.env, info))
-        is_news, outcome, laps = self._run.step(self._label(observation, info), ended, None, None)
+        is_news, outcome, laps = self._session.step(self._label(observation, info), ended, None, None)
         event = outcome or ("lap" if laps > self._laps else None)
         self._laps = laps
         if outcome:
             info["outcome"], info["is_success"] = outcome, outcome == "success"
-            if cause := self._run.cause():
+            if cause := self._session.cause():
                 info["cause"] = cause
             terminated = bool(terminated) or outcome != "timeout"
             truncated = not terminated
@@ -146,9 +146,9 @@ class TaskWrapper(gymnasium.Wrapper[dict[str, Any], Any, Any, Any]):
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy is to be reset before use."""
-        native = ("_encoding", "_runs", "_run", "_labels")
+        native = ("_encoding", "_sessions", "_session", "_labels")
         return {key: value for key, value in vars(self).items() if key not in native}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _runs={})
+        vars(self).update(state, _sessions={})
         self._encoding = _native.Encoding(*self._shape)

@@ -6,7 +6,7 @@ use ltlc_compiler::alphabet::Cube;
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::emit::Format;
 use ltlc_compiler::translate::{Acceptance, Kind, Options, Translation, translate};
-use ltlc_supervisor::log::Vocabulary;
+use ltlc_logs::Vocabulary;
 use pyo3::prelude::*;
 
 use crate::invalid;

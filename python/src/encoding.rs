@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::invalid;
-use crate::run::Run;
+use crate::session::Session;
 
 const MODES: [Mode; 5] = [Mode::Reach, Mode::Hold, Mode::Wait, Mode::Done, Mode::Stuck];
 
@@ -37,8 +37,13 @@ impl Encoding {
     }
 
     /// `reach`, `avoid` and `task`, as the bytes of 32-bit floats.
-    fn encode<'py>(&self, py: Python<'py>, run: &Run) -> PyResult<[Bound<'py, PyBytes>; 3]> {
-        let (subgoal, formulas) = (run.supervisor.subgoal(), &run.plan.get().0.formulas);
+    fn encode<'py>(
+        &self,
+        py: Python<'py>,
+        session: &Session,
+    ) -> PyResult<[Bound<'py, PyBytes>; 3]> {
+        let supervisor = session.session.supervisor();
+        let (subgoal, formulas) = (supervisor.subgoal(), &session.plan.get().0.formulas);
         let column = |label: LabelId| {
             let name = formulas.name(label);
             let found = self.labels.iter().position(|known| known == name);
@@ -72,9 +77,9 @@ impl Encoding {
         }
         let (flags, open) = task.split_at_mut(MODES.len() + 2);
         let modes = MODES.map(|mode| f32::from(mode == subgoal.mode));
-        let nearness = run.supervisor.subgoals_left().map_or(0.0, |left| 1.0 / left.max(1) as f32);
+        let nearness = supervisor.subgoals_left().map_or(0.0, |left| 1.0 / left.max(1) as f32);
         flags.copy_from_slice(&[&modes[..], &[f32::from(subgoal.stay), nearness]].concat());
-        for label in run.supervisor.judge().open_labels() {
+        for label in supervisor.monitor().open_labels() {
             open[column(label)?] = 1.0;
         }
         Ok([reach, avoid, task].map(|floats| {

@@ -1,11 +1,11 @@
-//! The native half of the `ltlc` Python package. It only converts: results cross as JSON, which the
-//! Python half turns into its own classes.
+//! The native half of the `ltlc` Python package. It only converts: results cross as plain lists and
+//! dicts, which the Python half turns into its own classes.
 
 mod automaton;
 mod encoding;
 mod monitor;
 mod plan;
-mod run;
+mod session;
 mod step;
 
 use pyo3::exceptions::PyValueError;
@@ -16,12 +16,24 @@ fn invalid(error: impl ToString) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
-fn to_json(value: impl serde::Serialize) -> String {
-    serde_json::to_string(&value).expect("its keys are strings")
+/// The state of an object for a pickle. Python never looks inside it.
+fn pickled(state: impl serde::Serialize) -> PyResult<Vec<u8>> {
+    serde_json::to_vec(&state).map_err(invalid)
+}
+
+fn unpickled<T: serde::de::DeserializeOwned>(state: &[u8]) -> PyResult<T> {
+    serde_json::from_slice(state).map_err(invalid)
 }
 
 #[pymodule]
 mod _native {
+    use ltlc_supervisor::Limits;
+
+    #[pymodule_export]
+    const LAPS: u64 = Limits::DEFAULT.laps;
+    #[pymodule_export]
+    const HOLD: u64 = Limits::DEFAULT.hold;
+
     #[pymodule_export]
     use crate::automaton::Automaton;
     #[pymodule_export]
@@ -31,5 +43,5 @@ mod _native {
     #[pymodule_export]
     use crate::plan::{Plan, compile};
     #[pymodule_export]
-    use crate::run::{Episode, Run, summarise};
+    use crate::session::{Episode, Session, summarise};
 }

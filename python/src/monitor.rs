@@ -1,17 +1,19 @@
-//! Judging a run.
+//! Auditing a run.
 
-use ltlc_supervisor::log::Vocabulary;
-use ltlc_supervisor::monitor::{self, Options};
+use ltlc_logs::Vocabulary;
+use ltlc_supervisor::History;
+use ltlc_supervisor::audit::{Audit, Options};
 use pyo3::prelude::*;
+use pythonize::pythonize;
 
 use crate::plan::Plan;
-use crate::step::{History, letter};
-use crate::{invalid, to_json};
+use crate::step::letter;
+use crate::{invalid, pickled, unpickled};
 
 /// The audit of one run.
 #[pyclass]
 pub struct Monitor {
-    monitor: monitor::Monitor,
+    audit: Audit,
     vocabulary: Vocabulary,
     history: History,
 }
@@ -20,35 +22,34 @@ pub struct Monitor {
 impl Monitor {
     #[new]
     fn new(plan: &Plan, finite: bool, all: bool) -> PyResult<Monitor> {
-        let monitor = monitor::Monitor::new(&plan.0, plan.task()?, Options { finite, all })
-            .map_err(invalid)?;
-        Ok(Monitor { monitor, vocabulary: Vocabulary::new(&plan.0), history: History::default() })
+        let audit = Audit::new(&plan.0, plan.task()?, Options { finite, all }).map_err(invalid)?;
+        Ok(Monitor { audit, vocabulary: Vocabulary::new(&plan.0), history: History::default() })
     }
 
     fn step(&mut self, labels: &Bound<PyAny>) -> PyResult<&'static str> {
         let letter = letter(&mut self.vocabulary, labels)?;
         self.history.push(&letter);
-        Ok(self.monitor.observe(&letter, None).map_err(invalid)?.name())
+        Ok(self.audit.observe(&letter, None).map_err(invalid)?.name())
     }
 
-    fn report(&self) -> PyResult<String> {
-        let mut report = self.monitor.clone().finish().map_err(invalid)?;
+    fn report<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let mut report = self.audit.clone().finish().map_err(invalid)?;
         report.warnings.extend(self.vocabulary.warnings.all().iter().cloned());
         report.warnings.extend(self.vocabulary.doubt());
-        Ok(to_json(report))
+        Ok(pythonize(py, &report)?)
     }
 
-    fn history(&self) -> String {
-        to_json((&self.history, self.vocabulary.doubts()))
+    fn history(&self) -> PyResult<Vec<u8>> {
+        pickled((&self.history, self.vocabulary.doubts()))
     }
 
-    fn replay(&mut self, history: &str) -> PyResult<()> {
+    fn replay(&mut self, history: &[u8]) -> PyResult<()> {
         let doubts;
-        (self.history, doubts) = serde_json::from_str(history).map_err(invalid)?;
+        (self.history, doubts) = unpickled(history)?;
         self.vocabulary.restore(doubts);
         self.history
             .letters()
-            .try_for_each(|letter| self.monitor.observe(letter, None).map(drop))
+            .try_for_each(|letter| self.audit.observe(letter, None).map(drop))
             .map_err(invalid)
     }
 }

@@ -11,35 +11,37 @@ use ltlc_compiler::resolve::{Dialect, Options, WorldProblem, find_world, resolve
 use ltlc_compiler::source::{FileId, Source, Sources, Span};
 use ltlc_worlds::CATALOGUE;
 use pyo3::prelude::*;
+use pythonize::pythonize;
+use serde_json::Value;
 
-use crate::{invalid, to_json};
+use crate::invalid;
 
 /// Specs, with the labels that they speak of.
 #[pyclass(frozen)]
 pub struct Plan(pub plan::Plan);
 
-/// The diagnostics as JSON, each with the `text` that the command would print.
-fn described(sources: &Sources, diagnostics: &[Diagnostic]) -> String {
+/// The fields of the diagnostics, each with the `text` that the command would print.
+fn described(sources: &Sources, diagnostics: &[Diagnostic]) -> Vec<Value> {
     let mut renderer = Renderer::new(sources, false);
     let describe = |diagnostic: &Diagnostic| {
         let mut json = diagnostic.to_json(sources);
         json["text"] = renderer.render(diagnostic).into();
         json
     };
-    to_json(diagnostics.iter().map(describe).collect::<Vec<_>>())
+    diagnostics.iter().map(describe).collect()
 }
 
 /// The plan of a source, unless it has errors, and its diagnostics.
 #[pyfunction]
-pub fn compile(
-    py: Python,
+pub fn compile<'py>(
+    py: Python<'py>,
     text: String,
     path: PathBuf,
     env: Option<&str>,
     exclusive: Vec<Vec<String>>,
     check: bool,
     syntax: &str,
-) -> PyResult<(Option<Plan>, String)> {
+) -> PyResult<(Option<Plan>, Bound<'py, PyAny>)> {
     let syntax = syntax.parse::<Dialect>().map_err(invalid)?;
     let loader = |path: &Path| ltlc_io::read_regular(path, limits::SOURCE_BYTES);
     let world =
@@ -51,10 +53,10 @@ pub fn compile(
             Err(problem) => {
                 let mut sources = Sources::new(Source::new("env", ""));
                 let error = problem.report(Span::new(FileId::MAIN, 0..0), &mut sources);
-                return Ok((None, described(&sources, &[error])));
+                return Ok((None, pythonize(py, &described(&sources, &[error]))?));
             }
         };
-    Ok(py.detach(|| {
+    let (plan, diagnostics) = py.detach(|| {
         let mut program = resolve(
             Source::new(path, text),
             Options { world, syntax, ..ltlc_worlds::options() },
@@ -73,7 +75,8 @@ pub fn compile(
             is_sound.then(|| Plan(plan::Plan::from(&program))),
             described(&program.sources, &diagnostics),
         )
-    }))
+    });
+    Ok((plan, pythonize(py, &diagnostics)?))
 }
 
 impl Plan {

@@ -1,13 +1,10 @@
 //! One step as Python gives it: the names that hold, or a mapping from names to values.
 
-use indexmap::IndexSet;
 use ltlc_compiler::alphabet::Letter;
-use ltlc_supervisor::log::{Step, Value, Vocabulary};
+use ltlc_logs::{Step, Value, Vocabulary};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyList, PyMapping, PySet, PyString};
-use rustc_hash::FxBuildHasher;
-use serde::{Deserialize, Serialize};
 
 use crate::invalid;
 
@@ -57,31 +54,4 @@ fn read_entry(step: &mut Step, name: &Bound<PyAny>, value: &Bound<PyAny>) -> PyR
         _ => Ok(()),
     };
     given.map_err(invalid)
-}
-
-/// The letters of a run so far. An object is pickled as its history, and comes back by living
-/// through it again.
-#[derive(Default, Serialize, Deserialize)]
-pub struct History {
-    /// Each different letter, once.
-    letters: IndexSet<Letter, FxBuildHasher>,
-    /// The position of a letter, and how often it came in a row.
-    stretches: Vec<(u32, u32)>,
-}
-
-impl History {
-    pub fn push(&mut self, letter: &Letter) {
-        let known = self.letters.get_index_of(letter);
-        let position = known.unwrap_or_else(|| self.letters.insert_full(letter.clone()).0) as u32;
-        match self.stretches.last_mut() {
-            Some((last, count)) if *last == position && *count < u32::MAX => *count += 1,
-            _ => self.stretches.push((position, 1)),
-        }
-    }
-
-    pub fn letters(&self) -> impl Iterator<Item = &Letter> {
-        self.stretches.iter().flat_map(|&(position, count)| {
-            std::iter::repeat_n(&self.letters[position as usize], count as usize)
-        })
-    }
 }

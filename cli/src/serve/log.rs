@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ltlc_compiler::diagnostic::count;
+use ltlc_logs::read_line;
 use ltlc_supervisor::Mission;
-use ltlc_supervisor::log::read_line;
 
 use super::terms::Terms;
 use crate::output;

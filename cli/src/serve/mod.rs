@@ -9,8 +9,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use ltlc_compiler::diagnostic::{list, quote};
 use ltlc_io::rejection;
+use ltlc_logs::read_line;
 use ltlc_supervisor::Mission;
-use ltlc_supervisor::log::read_line;
 use serde_json::json;
 
 use crate::input::{Subject, Syntax};
@@ -46,7 +46,7 @@ pub struct Arguments {
 pub fn run(Arguments { file, spec, syntax, log, resume, timing }: Arguments) -> Result<()> {
     let subject =
         Subject { file: file.as_deref(), spec: spec.as_deref(), syntax, ..Subject::default() };
-    let plan = plans::load(subject, Need::Steering)?;
+    let plan = plans::load(subject, Need::Strategy)?;
     let [task] = &plan.tasks[..] else {
         let names = plan.tasks.iter().take(20).map(|task| quote(&task.name));
         bail!("a robot carries out one spec; choose {} with `--spec`", list(names, "or"));

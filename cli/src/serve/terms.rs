@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use ltlc_compiler::diagnostic::quote;
 use ltlc_compiler::formula::{FormulaId, Node};
 use ltlc_compiler::plan::{Plan, Task};
-use ltlc_supervisor::log::Timing;
+use ltlc_logs::Timing;
 use serde_json::{Value, json};
 
 use crate::output;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum, value_parser};
+use ltlc_supervisor::Limits;
 use serde::{Deserialize, Serialize};
 
 /// How `ltlc exec` runs its episodes, and what it writes.
@@ -42,11 +43,11 @@ pub struct ExecOptions {
     #[arg(long, value_name = "N", help_heading = "Success")]
     pub max_steps: Option<u64>,
     /// The laps of an endless task that make a success
-    #[arg(long, value_name = "N", default_value_t = 5, help_heading = "Success")]
+    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.laps, help_heading = "Success")]
     #[arg(value_parser = value_parser!(u64).range(1..))]
     pub laps: u64,
     /// The steps for which staying put must satisfy the spec, to make a success
-    #[arg(long, value_name = "N", default_value_t = 100, help_heading = "Success")]
+    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.hold, help_heading = "Success")]
     #[arg(value_parser = value_parser!(u64).range(1..))]
     pub hold: u64,
     /// Go on to --max-steps even after a success

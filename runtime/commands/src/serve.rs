@@ -6,10 +6,10 @@ use anyhow::{Context, Result, bail, ensure};
 use ltlc_compiler::diagnostic::count;
 use ltlc_compiler::world::World;
 use ltlc_io::print;
+use ltlc_logs::read_line;
 use ltlc_sim::episode::randomness;
 use ltlc_sim::output::trace::regions_as_json;
 use ltlc_sim::{Environment, Libraries, Scene, Start};
-use ltlc_supervisor::log::read_line;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

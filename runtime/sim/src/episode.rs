@@ -8,7 +8,7 @@ use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::world::{Point, Region};
 pub use ltlc_supervisor::Episode;
-use ltlc_supervisor::{Limits, Subgoal, Supervisor, Termination};
+use ltlc_supervisor::{Limits, Session, Subgoal, Supervisor};
 use rand::{Rng, SeedableRng};
 
 use crate::environment::{Environment, EpisodeRng};
@@ -86,8 +86,7 @@ pub fn run(
     policy.reset();
     recorder.begin(number, &world.regions())?;
     // A fresh copy, so that not even the order of ties depends on the episodes run before.
-    let mut supervisor = trial.supervisor.clone();
-    let mut termination = Termination::new(trial.limits);
+    let mut session = Session::new(trial.supervisor.clone(), Some(trial.limits));
     let mut checked = None;
     loop {
         let (letter, observation) = (world.letter(), world.observation());
@@ -101,7 +100,8 @@ pub fn run(
             checked = Some(letter.clone());
         }
         policy.observe(observation);
-        supervisor.observe_with_care(&letter, policy.as_mut())?;
+        session.step(&letter, world.ending(), Some(policy.as_mut()))?;
+        let supervisor = session.supervisor();
         let step = supervisor.steps();
         let mut moment = Moment {
             step,
@@ -111,8 +111,8 @@ pub fn run(
             observation,
             action: None,
         };
-        if let Some(episode) = termination.assess(&supervisor, world.ending(), policy.as_mut())? {
-            let episode = Episode { number, ..episode };
+        if let Some(episode) = session.episode() {
+            let episode = Episode { number, ..episode.clone() };
             recorder.record(&moment)?;
             recorder.end(&episode)?;
             return Ok(episode);

@@ -9,7 +9,7 @@ use ltlc_compiler::emit::Format;
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::translate::{Options, Translation, translate};
 use ltlc_draw::svg::Document;
-use ltlc_supervisor::monitor::{self, Monitor};
+use ltlc_supervisor::audit::{self, Audit};
 use ltlc_supervisor::{Cause, Mode, Outcome, Subgoal, Summary};
 use serde_json::{Value, json};
 
@@ -51,8 +51,8 @@ fn spec(plan: &Plan, backdrop: &Backdrop, subject: &Subject) -> Result<Value> {
     let mut automaton = translate(&plan.formulas, task.formula, &plan.rules, &options).ok();
     let picture =
         automaton.as_mut().and_then(|automaton| automaton.emit(Format::Svg, &task.name).ok());
-    let (labels, monitor) =
-        (subject.labels(plan), Monitor::new(plan, task, monitor::Options::default())?);
+    let (labels, audit) =
+        (subject.labels(plan), Audit::new(plan, task, audit::Options::default())?);
 
     let (mut floors, mut episodes) = (IndexSet::new(), Vec::new());
     for path in paths {
@@ -63,7 +63,7 @@ fn spec(plan: &Plan, backdrop: &Backdrop, subject: &Subject) -> Result<Value> {
             "number": path.episode.number,
             "outcome": path.episode.outcome,
             "cause": path.episode.cause,
-            "why": why(path, monitor.clone())?,
+            "why": why(path, audit.clone())?,
             "floor": floors.insert_full(floor.to_string()).0,
             "points": path.points.iter().flat_map(|&point| scale.point(point)).collect::<Value>(),
             "stages": stages(plan, path),
@@ -90,7 +90,7 @@ fn letters(path: &Path) -> impl Iterator<Item = &Letter> {
 }
 
 /// For a failure, what went wrong.
-fn why(path: &Path, mut monitor: Monitor) -> Result<Option<String>> {
+fn why(path: &Path, mut audit: Audit) -> Result<Option<String>> {
     let step = path.episode.steps;
     let how = match &path.episode.cause {
         None => return Ok(None),
@@ -101,8 +101,8 @@ fn why(path: &Path, mut monitor: Monitor) -> Result<Option<String>> {
         Some(Cause::Edge) => "it drove off the edge",
         Some(Cause::Terminated) => "the environment terminated",
     };
-    letters(path).try_for_each(|letter| monitor.observe(letter, None).map(drop))?;
-    let pending = monitor.report().pending;
+    letters(path).try_for_each(|letter| audit.observe(letter, None).map(drop))?;
+    let pending = audit.report().pending;
     let owed: Vec<_> =
         pending.iter().map(|it| format!("{} (since step {})", it.owed, it.since)).collect();
     Ok(Some(match &owed[..] {

@@ -1,0 +1,137 @@
+//! The account of one clause of a spec: what it is owed and since when, and each time it is broken.
+
+use ltlc_compiler::alphabet::Letter;
+use ltlc_compiler::budget::OverBudget;
+use ltlc_compiler::formula::Node;
+use ltlc_compiler::plan::Clause;
+use ltlc_logs::Time;
+
+use super::report::{Breach, Owed};
+use crate::memo::Shared;
+use crate::monitor::standing::{Follower, Standing};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Moment {
+    pub step: u64,
+    pub time: Option<Time>,
+}
+
+/// The steps from which one standing has come about.
+#[derive(Clone, Debug)]
+struct Case {
+    standing: Shared<Standing>,
+    since: Moment,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Account {
+    pub text: String,
+    pub standing: Shared<Standing>,
+    /// When each of the standing's pending formulas arose.
+    since: Vec<Moment>,
+    /// For listing every breach of a rule `G a`: the start of `a`, which each step opens a case of.
+    body: Option<Shared<Standing>>,
+    cases: Vec<Case>,
+    pub breaches: Vec<Breach>,
+}
+
+impl Account {
+    pub fn new(
+        clause: &Clause,
+        follower: &mut Follower,
+        lists_breaches: bool,
+    ) -> Result<Account, OverBudget> {
+        let body = match *follower.formulas().node(clause.formula) {
+            Node::Always(body) if lists_breaches => Some(follower.start(body)?),
+            _ => None,
+        };
+        let (text, standing) = (clause.text.clone(), follower.start_with_pending(clause.formula)?);
+        Ok(Account {
+            text,
+            standing,
+            since: Vec::new(),
+            body,
+            cases: Vec::new(),
+            breaches: Vec::new(),
+        })
+    }
+
+    pub fn observe(
+        &mut self,
+        follower: &mut Follower,
+        letter: &Letter,
+        now: Moment,
+    ) -> Result<(), OverBudget> {
+        let was_alive = self.standing.is_alive;
+        if was_alive {
+            follower.advance(&mut self.standing, letter)?;
+            self.date_pending(now);
+        }
+        let Some(body) = &self.body else {
+            if was_alive && !self.standing.is_alive {
+                self.note_breach(None, now);
+            }
+            return Ok(());
+        };
+        let mut cases = std::mem::take(&mut self.cases);
+        cases.push(Case { standing: body.clone(), since: now });
+        for mut case in cases {
+            follower.advance(&mut case.standing, letter)?;
+            if !case.standing.is_alive {
+                self.note_breach(Some(case.since), now);
+            } else if self.cases.iter().all(|older| *older.standing != *case.standing) {
+                self.cases.push(case);
+            }
+        }
+        Ok(())
+    }
+
+    /// What is pending is as old as the oldest that it comes of.
+    fn date_pending(&mut self, now: Moment) {
+        let (pending, old) = (self.standing.pending(), self.since.len());
+        if pending.len() == old && pending.iter().enumerate().all(|(at, item)| item.origins == [at])
+        {
+            return;
+        }
+        for item in pending {
+            let dates = item.origins.iter().map(|&origin| &self.since[origin]);
+            self.since.push(*dates.min_by_key(|since| since.step).unwrap_or(&now));
+        }
+        self.since.drain(..old);
+    }
+
+    /// A state of affairs that goes on breaking the rule, step after step, is one breach.
+    fn note_breach(&mut self, since: Option<Moment>, now: Moment) {
+        match self.breaches.last_mut() {
+            Some(last) if last.until + 1 >= now.step => last.until = now.step,
+            _ => self.breaches.push(Breach {
+                rule: self.text.clone(),
+                step: now.step,
+                time: now.time,
+                until: now.step,
+                since: since.map(|since| since.step),
+            }),
+        }
+    }
+
+    /// A finite log has ended, and whatever is still owed is a breach.
+    pub fn close(&mut self, now: Moment) {
+        let unmet = self.cases.iter().filter(|case| !case.standing.may_end());
+        let is_owing = self.body.is_none() && self.standing.is_alive && !self.standing.may_end();
+        let own =
+            is_owing.then(|| *self.since.iter().min_by_key(|since| since.step).unwrap_or(&now));
+        if let Some(since) = unmet.map(|case| case.since).chain(own).min_by_key(|since| since.step)
+        {
+            self.note_breach(Some(since), now);
+        }
+    }
+
+    pub fn pending<'a>(&'a self, follower: &'a Follower) -> impl Iterator<Item = Owed> + 'a {
+        self.standing.pending().iter().zip(&self.since).map(|(item, since)| Owed {
+            owed: format!("{:.200}", follower.formulas().display(item.formula)),
+            rule: self.text.clone(),
+            since: since.step,
+            time: since.time,
+        })
+    }
+}
