@@ -120,7 +120,9 @@ class TaskWrapper(gymnasium.Wrapper[dict[str, Any], Any, Any, Any]):
         if spec not in self._sessions:
             if len(self._sessions) >= REMEMBERED_SPECS:
                 self._sessions.clear()
-            self._sessions[spec] = _native.Session(self._compile(spec, check=False)._native, *self._limits)
+            self._sessions[spec] = _native.Session(
+                self._compile(spec, check=False)._native, *self._limits
+            )
         self._session, self._laps = self._sessions[spec], 0
         self._session.reset()
         # If these first labels settle the episode already, its first step says so.
@@ -132,7 +134,9 @@ class TaskWrapper(gymnasium.Wrapper[dict[str, Any], Any, Any, Any]):
         ended = None
         if terminated or truncated:
             ended = ending(terminated, truncated, is_off_edge(self.env, info))
-        is_news, outcome, laps = self._session.step(self._label(observation, info), ended, None, None)
+        is_news, outcome, laps = self._session.step(
+            self._label(observation, info), ended, None, None
+        )
         event = outcome or ("lap" if laps > self._laps else None)
         self._laps = laps
         if outcome:

@@ -22,6 +22,13 @@ impl<S> Clone for Shared<S> {
     }
 }
 
+impl<S> Shared<S> {
+    /// A quick test of equality. It can miss a situation that the memo has forgotten since.
+    pub fn is(&self, other: &Shared<S>) -> bool {
+        self.0 == other.0
+    }
+}
+
 impl<S> Deref for Shared<S> {
     type Target = S;
 

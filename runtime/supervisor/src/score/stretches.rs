@@ -92,14 +92,14 @@ impl Stretches {
             }
             if *is_moving {
                 for index in (1..groups.len()).rev() {
-                    let same = |(other, _): &(Shared<_>, _)| **other == *groups[index].0;
+                    let same = |(other, _): &(Shared<Residual>, Mask)| other.is(&groups[index].0);
                     if let Some(twin) = groups[..index].iter().position(same) {
                         groups[twin].1 |= groups.swap_remove(index).1;
                     }
                 }
             }
             if begun != 0 {
-                match groups.iter_mut().find(|(residual, _)| **residual == *reader.first) {
+                match groups.iter_mut().find(|(residual, _)| residual.is(&reader.first)) {
                     Some((_, mask)) => *mask |= begun,
                     None => {
                         groups.push((reader.first.clone(), begun));

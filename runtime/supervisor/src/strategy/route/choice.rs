@@ -57,8 +57,8 @@ impl RouteStrategy {
         Ok(())
     }
 
-    /// If the robot is about to wait, has it first fulfil any eventuality that needs no waiting. The goals of
-    /// a patrol are always pending again, so each is met only once before the wait.
+    /// If the robot is about to wait, has it first fulfil any eventuality that needs no waiting.
+    /// The goals of a patrol are always pending again, so each is met only once before the wait.
     pub(super) fn work_before_waiting(
         &mut self,
         letter: &Letter,
@@ -167,7 +167,8 @@ impl RouteStrategy {
         Ok(bet)
     }
 
-    /// `best`, or a route that first fulfils an eventuality which has waited longer than its first goal.
+    /// `best`, or a route that first fulfils an eventuality which has waited longer than its first
+    /// goal.
     fn fair(
         &mut self,
         best: Route,
@@ -182,8 +183,8 @@ impl RouteStrategy {
         Ok(self.fulfilling(&best, &states, eventualities, letter, costs)?.unwrap_or(best))
     }
 
-    /// A route from `states`, no more blocked than `usual`, that begins with the first of `eventualities`
-    /// that can be fulfilled now.
+    /// A route from `states`, no more blocked than `usual`, that begins with the first of
+    /// `eventualities` that can be fulfilled now.
     fn fulfilling(
         &mut self,
         usual: &Route,
@@ -231,8 +232,9 @@ impl RouteStrategy {
         Ok(None)
     }
 
-    /// What the robot is making for, if that is to fulfil one of `eventualities`. Where either of two places
-    /// will do, it must keep to one, or it could be turned round at every change of the inputs.
+    /// What the robot is making for, if that is to fulfil one of `eventualities`. Where either of
+    /// two places will do, it must keep to one, or it could be turned round at every change of the
+    /// inputs.
     fn goal_in_hand(&self, eventualities: &[FormulaId]) -> Option<Cube> {
         let next = self.graph.get(self.route.as_ref()?.next());
         let is_pursued = |eventuality| {

@@ -43,8 +43,8 @@ impl Laps {
     }
 
     /// Starts the count afresh. If the route has come to its cycle, and the robot is in one of the
-    /// goals of that already, counts the goal and says so; unless that would take the turn of the eventualities
-    /// that are `pursued`.
+    /// goals of that already, counts the goal and says so; unless that would take the turn of the
+    /// eventualities that are `pursued`.
     pub fn join(
         &mut self,
         route: &mut Route,

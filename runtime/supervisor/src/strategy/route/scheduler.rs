@@ -1,8 +1,8 @@
-//! What is pending in the committed run, and in which order, so that no goal starves however often the route
-//! is chosen again.
+//! What is pending in the committed run, and in which order, so that no goal starves however often
+//! the route is chosen again.
 //!
-//! The eventuality that was fulfilled longest ago comes first. Each one that is fulfilled goes to the back, and
-//! there are finitely many, so every eventuality that can be fulfilled has its turn.
+//! The eventuality that was fulfilled longest ago comes first. Each one that is fulfilled goes to
+//! the back, and there are finitely many, so every eventuality that can be fulfilled has its turn.
 
 use std::collections::BTreeSet;
 
@@ -130,9 +130,9 @@ impl Scheduler {
         self.pursue(fulfilled_by(graph, next).collect());
     }
 
-    /// Notes that the robot makes for `eventualities` because older ones are blocked. Those keep their turn, as a
-    /// door may be shut for just a moment. If it is shut again and again, they yield it, and next time
-    /// hold on to it twice as long: so neither starves.
+    /// Notes that the robot makes for `eventualities` because older ones are blocked. Those keep
+    /// their turn, as a door may be shut for just a moment. If it is shut again and again, they
+    /// yield it, and next time hold on to it twice as long: so neither starves.
     pub fn divert(&mut self, eventualities: Vec<FormulaId>) {
         self.setbacks += 1;
         if self.setbacks > self.patience {
