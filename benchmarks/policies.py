@@ -58,14 +58,14 @@ def pooled(name: str, specs: list[Figures]) -> Figures:
     return {"spec": name, "mean_steps": steps / max(1, total["successes"]), **total, **means}
 
 
-def table(title: str, specs: list[Figures]) -> None:
+def table(title: str, specs: list[Figures], decimals: int = 0) -> None:
     print(f"\n{title}\n\n| task | episodes | success | violations | steps | laps | hold |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     for spec in specs:
         episodes, laps, hold = spec["episodes"], spec["mean_laps"], spec["mean_hold"]
         print(
             f"| {spec['spec']} | {episodes} | {spec['successes'] / episodes:.3f} "
-            f"| {spec['violations'] / episodes:.3f} | {spec['mean_steps'] or 0:.0f} "
+            f"| {spec['violations'] / episodes:.3f} | {spec['mean_steps'] or 0:.{decimals}f} "
             f"| {f'{laps:.1f}' if laps else ''} | {f'{hold:.0f}' if hold > 2 else ''} |",
             flush=True,
         )
@@ -136,8 +136,15 @@ def rule(bench: Bench) -> None:
     table("The published rule", rows)
 
 
+def letters(bench: Bench) -> None:
+    finite = bench.run(tasks("letters"), 5000, "--max-steps", "75")
+    endless = bench.run(tasks("letters_endless"), 1000, "--max-steps", "75", "--keep-going")
+    table("`letters`", [*finite, pooled("l1 to l5", finite), *endless], decimals=2)
+
+
 def throughput(bench: Bench) -> None:
-    build = ["cargo", "build", "--quiet", "--release", "--workspace", "--example", "bare_ant"]
+    build = ["cargo", "build", "--quiet", "--release", "--example", "bare_ant"]
+    build += ["--workspace", "--exclude", "ltlc-train"]
     subprocess.run(build, cwd=ROOT, check=True)
 
     def bare() -> float:
@@ -162,6 +169,7 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "zones": lambda bench: zone_tables(bench, "", False),
     "zones-permuted": lambda bench: zone_tables(bench, ", colours permuted", True),
     "zones-rule": rule,
+    "letters": letters,
     "throughput": throughput,
 }
 

@@ -76,7 +76,7 @@ fn exploring_names_the_regions_that_it_missed() {
 fn an_interrupted_run_harms_nothing_and_goes_on_from_its_checkpoint() {
     let folder = Folder::with(&[("point.pt", "an older policy")]);
     let train = "ltlc train --env zones_wide -o point.pt";
-    // The run is stopped once its first lesson is over, which always leaves a checkpoint.
+    // The run is stopped once its first stage is over, which always leaves a checkpoint.
     folder.run(&format!(
         "{train} --minutes 0.3 2>log & until grep -q skills log || ! kill -0 $!; do sleep 0.02; \
          done; kill -KILL $!; wait"

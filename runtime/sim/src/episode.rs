@@ -124,8 +124,8 @@ pub fn run(
     }
 }
 
-/// Runs the episodes with these `numbers` on a thread for each of `workers`, each thread with its own
-/// `recorder`, and returns them in order.
+/// Runs the episodes with these `numbers` on a thread for each of `workers`, each thread with its
+/// own `recorder`, and returns them in order.
 pub fn run_all<R: Recorder>(
     trial: &Trial,
     numbers: Range<u64>,

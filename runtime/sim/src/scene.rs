@@ -111,7 +111,8 @@ pub struct Backdrop {
     pub floor: Rect,
     /// The footprints of the walls.
     pub walls: Vec<Rect>,
-    /// Whether the regions lie in the same places in every episode, so that one panel shows them all.
+    /// Whether the regions lie in the same places in every episode, so that one panel shows them
+    /// all.
     pub is_fixed: bool,
     /// Whether the floor is a grid of unit cells, over which the robot moves a cell at a step.
     pub is_grid: bool,

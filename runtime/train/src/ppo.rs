@@ -142,8 +142,8 @@ fn actor_loss(
     penalty - (ratio * advantages).minimum(&clipped).mean(Kind::Float)
 }
 
-/// Appends an action drawn from the actor's `outputs`, and returns the logarithm of its probability, less
-/// the constant that [`actor_loss`] also leaves out.
+/// Appends an action drawn from the actor's `outputs`, and returns the logarithm of its
+/// probability, less the constant that [`actor_loss`] also leaves out.
 fn draw(
     outputs: &[f32],
     kind: Actions,

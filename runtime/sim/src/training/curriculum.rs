@@ -131,7 +131,8 @@ impl Curriculum {
         Ok(())
     }
 
-    /// Takes `stage` to its end by PPO, in the environments that `make` makes from a source of randomness.
+    /// Takes `stage` to its end by PPO, in the environments that `make` makes from a source of
+    /// randomness.
     pub fn run_ppo<E: TrainingEnvironment>(
         &mut self,
         stage: &Stage,

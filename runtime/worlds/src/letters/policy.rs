@@ -103,7 +103,8 @@ impl Policy for ShortestPaths {
     fn act(&mut self, Subgoal { goal, ahead, .. }: &Subgoal) -> Vec<f64> {
         let steps = self.steps_through_all([goal].into_iter().chain(ahead).map(|goal| &**goal));
         let next = self.neighbours[self.robot()];
-        // With no way to the goal it must still move, and at least keeps out of what it is to avoid.
+        // With no way to the goal it must still move, and at least keeps out of what it is to
+        // avoid.
         let rank = |&action: &usize| (steps[next[action]], goal.forbids(self.letter(next[action])));
         vec![(0..MOVES).min_by_key(rank).unwrap_or_default() as f64]
     }

@@ -1,4 +1,5 @@
-//! What the ant's low-level policy trains on: chase a target that jumps about, stop when you reach it, and never fall.
+//! What the ant's low-level policy trains on: chase a target that jumps about, stop when you reach
+//! it, and never fall.
 
 use std::f64::consts::{PI, TAU};
 

@@ -1,4 +1,5 @@
-//! The ant's high-level policy: it sets the low level a target a little way along the cheapest path.
+//! The ant's high-level policy: it sets the low level a target a little way along the cheapest
+//! path.
 
 use std::sync::Arc;
 

@@ -1,5 +1,5 @@
-//! The ant's low-level policy: a network that moves the ant toward a target, and stays there. It knows nothing of
-//! any world.
+//! The ant's low-level policy: a network that moves the ant toward a target, and stays there. It
+//! knows nothing of any world.
 //!
 //! The ant looks the same after a quarter turn, and in a mirror. The network is shown whichever of
 //! those eight views has the target ahead and to the left, so it learns one eighth as much.

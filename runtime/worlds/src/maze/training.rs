@@ -40,24 +40,18 @@ pub fn train(
     mazes: &[(&str, Maze)],
     physics: &'static dyn Physics,
 ) -> Result<()> {
-    if !curriculum.file.is_fine_tuning() {
+    let mazes = if curriculum.file.is_fine_tuning() {
+        &mazes[..1]
+    } else {
         learn_to_walk(curriculum, &mazes[0].1, physics)?;
-    }
-    for (index, (name, maze)) in mazes
-        .iter()
-        .enumerate()
-        .take(if curriculum.file.is_fine_tuning() { 1 } else { mazes.len() })
-    {
+        mazes
+    };
+    for (index, (name, maze)) in mazes.iter().enumerate() {
         let stage = format!("map {}", index + 1);
         if curriculum.progress(&stage).done < 1.0 {
             let mut rng = curriculum.rng(&stage);
-            let map = explore(
-                &curriculum.file,
-                maze,
-                physics,
-                &mut rng,
-                &Meter::new(&format!("exploring {name}"), 0.0),
-            )?;
+            let meter = Meter::new(&format!("exploring {name}"), 0.0);
+            let map = explore(&curriculum.file, maze, physics, &mut rng, &meter)?;
             map.store(&mut curriculum.file, &map_name(maze));
             curriculum.file.add_world(name, map_name(maze));
             curriculum.progress(&stage).done = 1.0;
@@ -67,8 +61,8 @@ pub fn train(
     Ok(())
 }
 
-/// Trains the low-level policy: with a cheap integrator on an empty floor, then with the real one, a quarter
-/// of the ants bumping into the walls of `maze`.
+/// Trains the low-level policy: with a cheap integrator on an empty floor, then with the real one,
+/// a quarter of the ants bumping into the walls of `maze`.
 fn learn_to_walk(
     curriculum: &mut Curriculum,
     maze: &Maze,

@@ -1,5 +1,6 @@
-//! The point robot's low-level policy: a network that takes the point robot to a disc as fast as is safe, arriving as
-//! suits what comes next. Its critic is the value V, from which the cost of a route is read.
+//! The point robot's low-level policy: a network that takes it to a goal disc as fast as is safe,
+//! arriving as suits what comes next. Its critic is the value V, from which the cost of a route is
+//! read.
 //!
 //! It sees everything along the line from the robot to the disc. The robot drives as well backward
 //! as forward, and as well in a mirror, so those cases are folded into one.

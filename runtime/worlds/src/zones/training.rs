@@ -1,4 +1,5 @@
-//! The point robot's curriculum: its low-level policy, and then the published method's skills and values.
+//! The point robot's curriculum: its low-level policy, and then the published method's skills and
+//! values.
 
 use anyhow::Result;
 use ltlc_sim::file::fingerprint;
