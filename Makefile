@@ -10,19 +10,18 @@ TORCH_WHEEL = torch==2.16.0
 MUJOCO = .venv/native/mujoco/libmujoco.so
 TORCH = .venv/native/torch
 SITE = $$(.venv/bin/python -c 'import sysconfig; print(sysconfig.get_path("platlib"))')
-LTLC = target/release/ltlc
+LTLC = target/demo/ltlc
 
-.PHONY: demo programs build train test test-python test-install lint native vsix
+.PHONY: demo build train test test-python test-install lint native vsix
 
-demo: programs
+# It builds without optimising, which is quickest. For real use, `make build`.
+demo: $(MUJOCO)
+	cargo build --profile demo --locked --package ltlc --package ltlc-runtime
 	mkdir -p out
 	$(LTLC) compile examples/demo.ltl -o out/demo.plan.json
 	$(LTLC) exec out/demo.plan.json --policy policies/ant.pt --episodes 10 --plot out/demo.svg
 
-programs: $(MUJOCO)
-	cargo build --release --locked --package ltlc --package ltlc-runtime
-
-# Those, and the Python module.
+# The command, the runtime and the Python module.
 build: $(MUJOCO)
 	cargo build --release --locked --workspace --exclude ltlc-train
 	cp target/release/libltlc_native.so python/ltlc/_native.abi3.so
