@@ -182,3 +182,14 @@ def test_how_an_episode_ended_survives_pickling():
         supervisor = ltlc.Supervisor("F a")
         supervisor.step([], **{how: True})
         assert (copy(supervisor).outcome, copy(supervisor).cause) == ("timeout", cause)
+
+
+def test_a_cost_that_falls_is_progress():
+    supervisor = ltlc.Supervisor("F a")
+    for left in range(3000, 0, -1):
+        supervisor.step([], costs={"a": 10 + left / 30})
+    twin = copy(supervisor)
+    assert (supervisor.outcome, twin.outcome) == (None, None)
+    for _ in range(1100):
+        twin.step([])
+    assert twin.cause == "no progress"

@@ -55,7 +55,9 @@ impl Stretches {
         let mut rows_of = vec![0..0; 2 * formulas.size()];
         for &formula in shape.parts.iter().filter(|&&id| formulas.node(id).is_temporal()) {
             let (whole, first) = (Obligation::whole(formulas, formula).steps, rows.len());
-            for steps in (0..whole.min(EXACT_STEPS + 1)).chain([whole]) {
+            let is_read_whole =
+                whole > EXACT_STEPS && matches!(formulas.node(formula), Node::Throughout(..));
+            for steps in (0..=whole.min(EXACT_STEPS)).chain(is_read_whole.then_some(whole)) {
                 let obligation = Obligation { formula, steps };
                 let reader = progression.reader(obligation);
                 rows.push(Row { obligation, reader, groups: Vec::new(), is_moving: false });
