@@ -37,9 +37,9 @@ fn a_plan_that_cannot_be_read_is_refused() {
     let folder = Folder::with(&[TASK, ("other.json", "{\"name\": 1}")]);
     folder.ok("ltlc compile");
     let plan = folder.read("task.plan.json");
-    folder.write("newer.json", plan.replacen("\"version\": 1", "\"version\": 2", 1));
+    folder.write("newer.json", plan.replacen("\"version\": 1", "\"version\": 99", 1));
     folder.write("cut.json", &plan[..plan.len() / 2]);
-    folder.refuses("ltlc exec newer.json", 2, &["version 2", "upgrade ltlc"]);
+    folder.refuses("ltlc exec newer.json", 2, &["version 99", "upgrade ltlc"]);
     folder.refuses("ltlc exec cut.json", 2, &["cut off", "compile the source again"]);
     folder.refuses("ltlc exec other.json", 2, &["not an ltlc plan"]);
     folder.refuses("ltlc exec task.plan.json --spec og", 2, &["no spec called"]);
