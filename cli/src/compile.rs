@@ -6,12 +6,12 @@ use anyhow::{Result, bail};
 use clap::ValueEnum;
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::{abridge, count, quote};
-use ltlc_compiler::drawing;
 use ltlc_compiler::emit::Format;
 use ltlc_compiler::plan::{Plan, Summary, Task};
 use ltlc_compiler::resolve::{Program, Spec};
 use ltlc_compiler::source::FileId;
 use ltlc_compiler::translate::{Options, too_large, translate};
+use ltlc_compiler::{analysis, drawing, explain};
 use rayon::prelude::*;
 
 use crate::input::{self, Subject};
@@ -130,8 +130,22 @@ fn write_plan(program: &Program, options: &Options, path: &Path) -> Result<()> {
         budget: Budget::states(options.budget.max_states.min(MAX_STORED_STATES)),
         ..options.clone()
     };
+    let budget = Budget::states(analysis::DEFAULT_STATES);
+    let summarise = |(task, spec)| {
+        let mut summary = Summary::default();
+        let size = size(&plan, task, &stored, &mut summary);
+        let route = match explain::strategy(program, spec, &budget) {
+            Some(Ok(phrases)) => {
+                summary.route = Some(phrases.join("; "));
+                phrases.join("\n  ")
+            }
+            Some(Err(reason)) => format!("no plan was found, as {reason}"),
+            None => route(&plan, task, &mut summary),
+        };
+        (format!("{}: {size}\n  {route}\n", abridge(&task.name)), summary)
+    };
     let (lines, summaries): (Vec<String>, Vec<Summary>) =
-        plan.tasks.par_iter().map(|task| summarise(&plan, task, &stored)).unzip();
+        plan.tasks.par_iter().zip(&program.specs).map(summarise).unzip();
     write(path, &plan.to_json(summaries))?;
     if path != Path::new("-") {
         output::print(format_args!("{}wrote {}\n", lines.concat(), path.display()))?;
@@ -139,10 +153,9 @@ fn write_plan(program: &Program, options: &Options, path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A spec's size and route in words, and what the plan file says of it.
-fn summarise(plan: &Plan, task: &Task, options: &Options) -> (String, Summary) {
-    let mut summary = Summary::default();
-    let size = match translate(&plan.formulas, task.formula, &plan.rules, options) {
+/// The size of a spec's automaton in words. The automaton goes into `summary`.
+fn size(plan: &Plan, task: &Task, options: &Options, summary: &mut Summary) -> String {
+    match translate(&plan.formulas, task.formula, &plan.rules, options) {
         Ok(mut translation) => {
             let hoa = translation.emit(Format::Hoa, &task.name);
             summary.automaton = hoa.ok().filter(|hoa| hoa.len() <= MAX_STORED_BYTES);
@@ -154,16 +167,19 @@ fn summarise(plan: &Plan, task: &Task, options: &Options) -> (String, Summary) {
             )
         }
         Err(_) => "a large automaton, which is built as far as a run needs".to_owned(),
-    };
+    }
+}
+
+/// The route of a spec that needs no game, in words. It goes into `summary`, with its subgoals.
+fn route(plan: &Plan, task: &Task, summary: &mut Summary) -> String {
     let solo = plan.solo(task);
     let mut subgoals = solo.graph();
-    let route = match subgoals.outline_in(plan.world.as_ref(), solo.task.formula) {
+    match subgoals.outline_in(plan.world.as_ref(), solo.task.formula) {
         Ok(Ok(outline)) => {
             summary.subgoals = subgoals.to_json(&outline);
             summary.route.insert(subgoals.words(&outline.route)).clone()
         }
         Ok(Err(reason)) => format!("no plan, as {reason}"),
         Err(reason) => format!("no plan was found, as {reason}"),
-    };
-    (format!("{}: {size}\n  {route}\n", abridge(&task.name)), summary)
+    }
 }

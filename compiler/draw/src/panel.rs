@@ -38,9 +38,18 @@ pub struct Panel {
 impl Panel {
     /// A panel with a sentence in place of a graph.
     pub fn remark(heading: &str, text: &str) -> Self {
-        let (text, mut pen) = (Text::new(text), Pen::under(heading));
-        pen.text(&text, [0.0, text.size()[1] / 2.0 - CHARACTER[1]], "start");
-        Self::new(heading, text.size(), pen)
+        Self::remarks(heading, &[text])
+    }
+
+    /// A panel with several, one under another.
+    pub fn remarks(heading: &str, texts: &[impl AsRef<str>]) -> Self {
+        let (mut pen, mut width, mut top) = (Pen::under(heading), 0.0_f64, 0.0);
+        for text in texts.iter().map(|text| Text::new(text.as_ref())) {
+            let size = text.size();
+            pen.text(&text, [0.0, top + size[1] / 2.0 - CHARACTER[1]], "start");
+            (width, top) = (width.max(size[0]), top + size[1] + CHARACTER[1]);
+        }
+        Self::new(heading, [width, top - CHARACTER[1]], pen)
     }
 
     /// A panel with a graph, laid out from top to bottom.

@@ -68,6 +68,21 @@ impl Shape {
         }
     }
 
+    /// The least distance between a point of this shape and one of the other.
+    pub fn gap(&self, other: &Shape) -> f64 {
+        let pieces = |shape: &Shape| match shape {
+            &Shape::Disc { centre, radius } => vec![(Rect::around(centre, 0.0), radius)],
+            Shape::Tiles(tiles) => tiles.iter().map(|&tile| (tile, 0.0)).collect(),
+        };
+        let gap = |(a, margin): (Rect, f64), &(b, other_margin): &(Rect, f64)| {
+            let [x, y] = [0, 1].map(|i| (a.low[i] - b.high[i]).max(b.low[i] - a.high[i]).max(0.0));
+            (x.hypot(y) - margin - other_margin).max(0.0)
+        };
+        let others = pieces(other);
+        let gaps = pieces(self).into_iter().flat_map(|a| others.iter().map(move |b| gap(a, b)));
+        gaps.fold(f64::INFINITY, f64::min)
+    }
+
     /// A disc inside the shape: the shape itself, or the widest that fits one of its tiles.
     pub fn core(&self) -> (Point, f64) {
         match self {

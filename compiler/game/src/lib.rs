@@ -28,6 +28,7 @@ mod symbolic;
 mod turns;
 mod variables;
 mod view;
+mod words;
 
 pub use contest::Loss;
 pub use game::Game;

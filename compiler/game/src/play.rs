@@ -6,7 +6,7 @@ use ltlc_logic::alphabet::{Lasso, Letter};
 use ltlc_logic::budget::OverBudget;
 use ltlc_plan::UniformCosts;
 use petgraph::algo::{astar, kosaraju_scc};
-use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
+use petgraph::graph::{DiGraph, EdgeIndex, EdgeReference, NodeIndex};
 use petgraph::visit::{EdgeFiltered, EdgeRef};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -235,7 +235,9 @@ fn path(
     to: NodeIndex,
 ) -> Vec<EdgeIndex> {
     let usable = EdgeFiltered::from_fn(runs, |edge| may_take(edge.id()));
-    let nodes = astar(&usable, from, |node| node == to, |_| 1, |_| 0)
+    // Of paths with as many steps, the one with the fewest labels is the easiest to read.
+    let length = |edge: EdgeReference<Step>| MAX_STEPS + edge.weight().letter.labels().count();
+    let nodes = astar(&usable, from, |node| node == to, length, |_| 0)
         .map_or(Vec::new(), |(_, nodes)| nodes);
     let edge = |pair: &[NodeIndex]| {
         runs.edges_connecting(pair[0], pair[1])

@@ -20,11 +20,15 @@ pub struct Picture {
 
 /// Draws the plan and the automaton of a spec.
 pub fn spec(program: &Program, spec: &Spec, options: &Options) -> Picture {
-    let plan = match explain::plan(program, spec, &options.budget) {
-        Ok(Ok((mut subgoals, outline))) => subgoals.panel(&outline.route),
-        Ok(Err(reason)) => Panel::remark("No plan", &reason.to_string()),
-        Err(reason) => Panel::remark("The plan is not known", &reason.to_string()),
+    let plan = match explain::strategy(program, spec, &options.budget) {
+        Some(phrases) => phrases.map(|phrases| Panel::remarks("Plan", &phrases)),
+        None => explain::plan(program, spec, &options.budget).map(|plan| match plan {
+            Ok((mut subgoals, outline)) => subgoals.panel(&outline.route),
+            Err(reason) => Panel::remark("No plan", &reason.to_string()),
+        }),
     };
+    let plan =
+        plan.unwrap_or_else(|reason| Panel::remark("The plan is not known", &reason.to_string()));
     let automaton = translate(&program.formulas, spec.formula, &program.rules, options)
         .and_then(|mut translation| translation.panel());
     let omission = automaton.as_ref().err().copied();

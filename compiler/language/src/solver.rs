@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 use ltlc_automata::tableau::{StateId, Tableau};
-use ltlc_logic::alphabet::{Alphabet, Cube, Lasso, Rules};
+use ltlc_game::{Mission, Rule};
+use ltlc_logic::alphabet::{Alphabet, Cube, Lasso, Letter, Rules};
 use ltlc_logic::budget::{Budget, OverBudget};
 use ltlc_logic::formula::{FormulaId, Formulas, LabelId};
 use ltlc_plan::world::World;
@@ -23,7 +24,7 @@ pub(crate) struct Solver {
     pub rules: Rules,
     /// The labels of the terms and of the assumptions. Any others are only in the rules.
     pub labels: Vec<LabelId>,
-    /// Those of them that are inputs, sorted.
+    /// The inputs among them and in the rules, sorted.
     pub inputs: Vec<LabelId>,
     /// The program's assumptions, in order.
     pub assumptions: Vec<FormulaId>,
@@ -55,15 +56,12 @@ impl Solver {
         let used: IndexSet<_> =
             terms.into_iter().chain(assumed.clone()).flat_map(Term::labels).collect();
         let labels = used.iter().map(&mut own).collect();
-        let mut inputs: Vec<_> = used
-            .iter()
-            .filter(|label| program.inputs.binary_search(label).is_ok())
-            .map(&mut own)
-            .collect();
-        inputs.sort_unstable();
         let terms = terms.map(|term| term.relabelled(&mut own));
         let assumed: Vec<_> = assumed.map(|term| term.relabelled(&mut own)).collect();
         let rules = program.rules.map(own);
+        let known = |&input: &LabelId| formulas.find_label(program.formulas.name(input));
+        let mut inputs: Vec<_> = program.inputs.iter().filter_map(known).collect();
+        inputs.sort_unstable();
         let assumptions =
             assumed.iter().map(|term| term.formula(term.root(), &mut formulas)).collect();
         let can_stand_still = program.world.as_ref().is_none_or(World::can_stand_still);
@@ -103,6 +101,28 @@ impl Solver {
 
     pub fn formulas(&mut self) -> &mut Formulas {
         self.tableau.formulas_mut()
+    }
+
+    /// The mission of a term, over this solver's formulas, if it takes a game to steer a robot by it.
+    pub fn reactive_mission(&mut self, term: &Term) -> Option<Mission> {
+        let rules = term.rules();
+        let meanings = term.formulas(rules.iter().map(|rule| rule.part), self.formulas());
+        let rules = rules.iter().zip(meanings);
+        let mission = Mission {
+            formulas: self.formulas().clone(),
+            label_rules: self.rules.clone(),
+            inputs: self.inputs.clone(),
+            rules: rules.map(|(rule, formula)| Rule { formula, priority: rule.priority }).collect(),
+            assumptions: self.assumptions.clone(),
+        };
+        mission.is_reactive().then_some(mission)
+    }
+
+    /// The labels of a robot that has not moved: those of its world's start, or else none.
+    pub fn start(&self, world: Option<&World>) -> Letter {
+        let robot = world.and_then(|world| world.robot.as_ref());
+        let names = robot.into_iter().flat_map(|robot| &robot.at_start);
+        names.filter_map(|name| self.tableau.formulas().find_label(name)).collect()
     }
 
     pub fn name(&self, label: LabelId) -> &str {

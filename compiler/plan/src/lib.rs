@@ -54,7 +54,7 @@ impl Costs for UniformCosts {
 }
 
 /// The costs where labels have fixed places: a [`Robot`](crate::world::Robot)'s distances.
-struct Distances<'a>(&'a [Vec<f64>]);
+pub struct Distances<'a>(pub &'a [Vec<f64>]);
 
 impl Costs for Distances<'_> {
     fn cost(&mut self, after: Option<&Cube>, goal: &Goal) -> Option<f64> {

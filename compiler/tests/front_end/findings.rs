@@ -92,7 +92,11 @@ fn dead_trigger() {
 
 #[test]
 fn no_plan() {
-    let sources = ["env \"ant16_open\"; spec s = F (room(0,1) & X room(0,2));"];
+    let sources = [
+        "env \"ant16_open\"; spec s = F (room(0,1) & X room(0,2));",
+        "atom a, b; exclusive a, b; spec s = G F a & G (a -> X (!a U b));",
+        "atom a, b; exclusive a, b; spec s = F[0,90] a & G (a -> X b);",
+    ];
     insta::assert_snapshot!(transcript(Code::NoPlan, &sources));
 }
 
@@ -116,11 +120,41 @@ fn input_can_force() {
         &forced.each_ref().map(String::as_str)
     ));
     for safe in [
-        "spec s = G (!open -> X !doorway) & G F doorway;",
+        "spec s = G (!open -> X !doorway) & G F doorway; assume G F open;",
         "spec s = G (!open -> !doorway) & G F dock;",
-        "spec s = G (!open -> !doorway) & G F doorway; assume G (doorway & open -> X open);",
+        "spec s = G (!open -> !doorway) & G F doorway; assume G (open -> X open) & F open;",
     ] {
         assert_eq!(warnings(&file(safe)), [""; 0], "{safe}");
+    }
+}
+
+#[test]
+fn unrealizable() {
+    let sources = [
+        "atom desk; input shut;\nspec s = G F desk & G (shut -> X !desk); # by day\n",
+        "atom dock; input low = battery < 30; input full = battery >= 90;\ndef charge = G (low -> F \
+         (dock & full));\nspec s = charge;",
+    ];
+    insta::assert_snapshot!(transcript(Code::Unrealizable, &sources));
+}
+
+#[test]
+fn deadline() {
+    let sources = [
+        "env \"ant16_open\"; spec s = F[0,20] room(3,3);",
+        "env \"ant16_open\"; spec s = G F room(0,1) & respond_within(10, room(0,1), room(0,3));",
+        "env \"zones_wide\"; spec s = F[0,5] (blue | green);",
+    ];
+    insta::assert_snapshot!(transcript(Code::Deadline, &sources));
+    for in_time in [
+        "env \"ant16_open\"; spec s = F[0,170] room(0,3) & F room(1,0);",
+        "env \"ant16_open\"; spec s = F[0,30] (room(3,3) | room(0,1));",
+        "env \"ant16_open\"; input call; spec s = G (call -> F[1,5] room(3,3)) & F room(0,1);",
+        "env \"ant16_open\"; spec s = F[0,20] room(3,3); # allow(deadline)",
+        "env \"zones_wide\"; spec s = F[0,150] blue & F green;",
+        "F[0,1] a",
+    ] {
+        assert_eq!(codes(&check(&program(in_time))), [""; 0], "{in_time}");
     }
 }
 
@@ -131,6 +165,7 @@ fn the_known_slips() {
         transcript(Code::EventuallyImplies, &["F (a -> b)"]),
         transcript(Code::NeverLeaves, &["env \"zones\"; spec s = G red;"]),
         transcript(Code::UnorderedPatrol, &["G F (a & F (b & F c))"]),
+        transcript(Code::MisplacedPriority, &["G priority(F a, F b)"]),
         transcript(Code::UnclearGrouping, &["a U b U c W d", "a -> b <-> c", "a xor b | c"]),
     ];
     insta::assert_snapshot!(transcripts.join("\n"));
@@ -143,7 +178,6 @@ fn unused_names_notes_and_tests() {
     let transcripts = [
         transcript(Code::Unused, &["atom a, b;\ndef once(p) = F p;\nspec s = F a;"]),
         transcript(Code::NothingToDo, &["G (a -> F b)", "env \"ant16\"; spec s = F room(0,0);"]),
-        transcript(Code::Deadline, &["G F a & F[0,300] b"]),
         transcript(Code::TestFailed, &[tested]),
         transcript(Code::UnknownCode, &["F a  # allow(no-efect)"]),
     ];

@@ -9,6 +9,7 @@ mod findings;
 mod formatting;
 mod language;
 mod limits;
+mod missions;
 mod patterns;
 mod random;
 

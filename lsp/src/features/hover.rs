@@ -2,7 +2,9 @@
 
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::{count, list, quote_in_markdown as inline};
-use ltlc_compiler::explain::{Example, Moment, bracketed, examples, plan_in_words, reading};
+use ltlc_compiler::explain::{
+    Example, Moment, bracketed, examples, plan_in_words, reading, strategy,
+};
 use ltlc_compiler::resolve::{Op, Program, Spec, Symbol, SymbolKind, Term, patterns};
 use ltlc_compiler::source::Span;
 use ltlc_compiler::syntax::{Expr, ExprKind, Item, ItemKind, Precedence, Prefix};
@@ -161,8 +163,10 @@ fn about_spec(program: &Program, spec: &Spec, budget: &Budget) -> Vec<String> {
     let [satisfying, breaking] = examples(program, spec, budget);
     // One run is the least that can be asked for, so the other questions would only take time.
     if satisfying.is_err() {
+        let phrases = strategy(program, spec, &for_game(budget)).and_then(Result::ok);
         return vec![
             words,
+            phrases.map(|phrases| plan(&phrases)).unwrap_or_default(),
             "This is too large to explore while you wait; try `ltlc explain`.".into(),
         ];
     }
@@ -185,10 +189,20 @@ fn about_spec(program: &Program, spec: &Spec, budget: &Budget) -> Vec<String> {
         words,
         "---".into(),
         format!("**Automaton:** {size}"),
-        format!("**Plan:** {}", plain(&plan_in_words(program, spec, budget))),
+        plan(&plan_in_words(program, spec, budget, &for_game(budget))),
         format!("**Satisfied by:**{}", run(&satisfying)),
         format!("**Broken by:**{}", run(&breaking)),
     ]
+}
+
+/// A game takes more work than a route, and there is only one to solve.
+fn for_game(budget: &Budget) -> Budget {
+    Budget { max_work: budget.max_work.saturating_mul(25), ..budget.clone() }
+}
+
+fn plan(phrases: &[String]) -> String {
+    let joint = if phrases.len() > 1 { "\n- " } else { " " };
+    phrases.iter().fold("**Plan:**".into(), |text, phrase| text + joint + &plain(phrase))
 }
 
 /// A block of code, in a fence that nothing in it can close.

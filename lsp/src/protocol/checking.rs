@@ -2,14 +2,17 @@
 //!
 //! Findings are kept by each spec's fingerprint, so an edit costs only the specs that it touches.
 //! Those are first examined on a small budget, which settles nearly all, and the result is
-//! published at once. The rest are then examined in full, one at a time, and that work goes on
+//! published at once. The rest, and all that have a game to solve, are then examined in full,
+//! one at a time, and that work goes on
 //! through later edits for as long as the spec itself stays the same.
 
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use ltlc_compiler::analysis::{DEFAULT_STATES, Findings, examine, fingerprints, report};
+use ltlc_compiler::analysis::{
+    DEFAULT_STATES, Findings, examine, examine_without_games, fingerprints, report,
+};
 use ltlc_compiler::budget::Budget;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tokio::sync::watch;
@@ -103,7 +106,7 @@ fn quick_pass(snapshot: &Snapshot, cache: &mut Cache) -> Option<QuickPass> {
     let budget = quick_budget().cancelled_by(snapshot.is_stale.clone());
     for (spec, &fingerprint) in program.specs.iter().zip(&fingerprints) {
         if let Entry::Vacant(entry) = cache.entry(fingerprint) {
-            let findings = examine(program, spec, &budget);
+            let findings = examine_without_games(program, spec, &budget);
             if snapshot.is_stale.load(Ordering::Relaxed) {
                 return None;
             }
@@ -120,8 +123,11 @@ fn quick_pass(snapshot: &Snapshot, cache: &mut Cache) -> Option<QuickPass> {
     snapshot.set_diagnostics(found.clone());
     let specs =
         (0..).zip(fingerprints).map(|(position, fingerprint)| Unfinished { position, fingerprint });
+    let is_unfinished = |spec: &Unfinished| {
+        cache[&spec.fingerprint].as_ref().is_none_or(|findings| findings.awaits_game)
+    };
     Some(QuickPass {
         diagnostics: found.iter().map(|found| convert::diagnostic(snapshot, found)).collect(),
-        unfinished: specs.filter(|spec| cache[&spec.fingerprint].is_none()).collect(),
+        unfinished: specs.filter(is_unfinished).collect(),
     })
 }

@@ -1,14 +1,17 @@
-//! The questions that are put to one spec's automaton, most important first.
+//! The questions that are put to one spec's automaton and to its game, most important first.
 
-use ltlc_logic::alphabet::{Cube, Literal};
+use ltlc_game::Mission;
+use ltlc_logic::alphabet::{Cube, Letter, Literal};
 use ltlc_logic::budget::{Budget, OverBudget};
 use ltlc_logic::formula::FormulaId;
 use ltlc_plan::NoPlan;
 
 use super::clash::{self, Clash};
-use super::forcing::{self, Forcing};
+use super::context::Context;
+use super::deadline::{self, Overrun};
 use super::idle::{self, IdlePart};
-use crate::resolve::{Op, PartId, Program, Spec, Term};
+use super::weakness::{self, Alternation, Defeat};
+use crate::resolve::{Op, PartId, Program, Rule, Spec, Term};
 use crate::solver::Solver;
 use crate::syntax::Infix;
 
@@ -16,10 +19,12 @@ use crate::syntax::Infix;
 #[derive(Debug, Default)]
 pub struct Findings {
     pub(super) found: Vec<Finding>,
-    /// A question that was too large, and why.
-    pub(super) unanswered: Option<(Question, OverBudget)>,
+    /// The questions that were too large, and why.
+    pub(super) unanswered: Vec<(Question, OverBudget)>,
     /// Whether a larger budget would find just the same.
     pub is_complete: bool,
+    /// Whether the spec has a game that was not solved, as [`examine_without_games`] leaves it.
+    pub awaits_game: bool,
 }
 
 #[derive(Debug)]
@@ -29,10 +34,11 @@ pub(super) enum Finding {
     /// The trigger, and the part of the spec's own text that holds its rule.
     DeadTrigger(PartId, PartId),
     Idle(IdlePart),
-    NoPlan(NoPlan),
-    Forced(Forcing),
+    /// With the rules that, written as `alternate`, would give it one.
+    NoPlan(NoPlan, Vec<Alternation>),
+    Defeat(Defeat),
+    Late(Rule, Overrun),
     NothingToDo,
-    Deadline,
 }
 
 /// What makes a spec true of every run.
@@ -48,76 +54,122 @@ pub(super) enum Question {
     Satisfiable,
     AlwaysTrue,
     Plan,
-    Inputs,
+    Game,
     Parts,
 }
 
 /// Looks into the meaning of a spec, as far as the budget goes. If that is cancelled, the findings
 /// are true but may be few.
 pub fn examine(program: &Program, spec: &Spec, budget: &Budget) -> Findings {
-    let (mut solver, [term]) = Solver::new(program, [&spec.term], budget);
-    let whole = solver.lower(&term, term.root(), &[]);
-    let mut examination = Examination {
-        program,
-        solver,
-        term,
-        whole,
-        question: Question::Satisfiable,
-        found: Vec::new(),
-    };
-    let unanswered = examination.run().err().map(|reason| (examination.question, reason));
-    let is_complete = unanswered.is_none() && !examination.solver.has_run_out.get();
-    Findings { found: examination.found, unanswered, is_complete }
+    Examination::new(program, spec, budget).findings(true)
+}
+
+/// The same, but for what the spec's inputs can do to a robot, which may take long to find out.
+pub fn examine_without_games(program: &Program, spec: &Spec, budget: &Budget) -> Findings {
+    Examination::new(program, spec, budget).findings(false)
 }
 
 struct Examination<'a> {
     program: &'a Program,
     solver: Solver,
+    context: Context,
     term: Term,
     whole: FormulaId,
+    /// Its mission, if it takes a game to steer a robot by it.
+    mission: Option<Mission>,
+    /// The labels of a robot that has not moved.
+    start: Letter,
     question: Question,
     found: Vec<Finding>,
 }
 
-impl Examination<'_> {
+impl<'a> Examination<'a> {
+    fn new(program: &'a Program, spec: &Spec, budget: &Budget) -> Self {
+        let (mut solver, [term]) = Solver::new(program, [&spec.term], budget);
+        let whole = solver.lower(&term, term.root(), &[]);
+        let mission = solver.reactive_mission(&term);
+        Examination {
+            program,
+            context: Context::new(&mut solver, mission.as_ref()),
+            start: solver.start(program.world.as_ref()),
+            solver,
+            term,
+            whole,
+            mission,
+            question: Question::Satisfiable,
+            found: Vec::new(),
+        }
+    }
+
+    fn findings(mut self, solves_game: bool) -> Findings {
+        let mut unanswered = Vec::from_iter(self.run().err().map(|reason| (self.question, reason)));
+        let is_settled =
+            matches!(self.found[..], [Finding::Unsatisfiable(_) | Finding::AlwaysTrue(_)]);
+        let mission = self.mission.take().filter(|_| !is_settled);
+        if let Some(mission) = &mission {
+            self.deadlines(mission);
+        }
+        if let Some(mission) = mission.as_ref().filter(|_| solves_game) {
+            match weakness::find(&mut self.solver, &self.term, mission, &self.start) {
+                Ok(defeats) => self.found.extend(defeats.into_iter().map(Finding::Defeat)),
+                Err(reason) => unanswered.push((Question::Game, reason)),
+            }
+        }
+        Findings {
+            is_complete: unanswered.is_empty() && !self.solver.has_run_out.get(),
+            awaits_game: mission.is_some() && !solves_game,
+            found: self.found,
+            unanswered,
+        }
+    }
+
     fn run(&mut self) -> Result<(), OverBudget> {
         if !self.solver.is_possible(&[self.whole])? {
             self.found.push(Finding::Unsatisfiable(clash::find(&mut self.solver, &self.term)));
             return Ok(());
         }
         self.question = Question::AlwaysTrue;
-        if !self.solver.is_possible(&[!self.whole])? {
+        let mut broken = self.context.assumed_for(&mut self.solver, self.whole);
+        broken.push(!self.whole);
+        if !self.solver.is_satisfiable(&broken)? {
             let ground = self.ground().unwrap_or(Ground::Logic);
             self.found.push(Finding::AlwaysTrue(ground));
             return Ok(());
         }
-        if self.solver.formulas().without_deadlines(self.whole).is_some() {
-            self.found.push(Finding::Deadline);
-        }
-        let start = self.at_start();
-        let rest = self.solver.formulas().always(start);
-        if self.solver.is_possible(&[rest])? && !self.solver.is_possible(&[rest, !self.whole])? {
+        let rest = self.at_rest();
+        broken.push(rest);
+        if !self.solver.is_satisfiable(&broken)? && self.solver.is_possible(&[rest])? {
             self.found.push(Finding::NothingToDo);
         }
-        let plan = self
-            .solver
-            .plan(None, self.whole)
-            .map(|plan| self.found.extend(plan.err().map(Finding::NoPlan)));
-        if !self.solver.inputs.is_empty() {
-            self.question = Question::Inputs;
-            self.found.extend(
-                forcing::find(&mut self.solver, &self.term, start)?
-                    .into_iter()
-                    .map(Finding::Forced),
-            );
-        }
+        let plan = if self.mission.is_none() { self.plan() } else { Ok(()) };
         self.question = Question::Parts;
         let dead_rules = self.dead_triggers()?;
-        idle::find(&mut self.solver, &self.term, &dead_rules, |part| {
+        idle::find(&mut self.solver, &mut self.context, &self.term, &dead_rules, |part| {
             self.found.push(Finding::Idle(part))
         })?;
         self.question = Question::Plan;
         plan
+    }
+
+    fn plan(&mut self) -> Result<(), OverBudget> {
+        if let Err(reason) = self.solver.plan(None, self.whole)? {
+            let (mut alternations, mended) = weakness::alternations(&mut self.solver, &self.term);
+            if !alternations.is_empty() && !matches!(self.solver.plan(None, mended), Ok(Ok(_))) {
+                alternations.clear();
+            }
+            self.found.push(Finding::NoPlan(reason, alternations));
+        }
+        Ok(())
+    }
+
+    fn deadlines(&mut self, mission: &Mission) {
+        let Some(world) = &self.program.world else { return };
+        let Some(floor) = world.robot.as_ref().and_then(|it| it.floor.as_ref()) else { return };
+        for (rule, meaning) in self.term.rules().into_iter().zip(&mission.rules) {
+            let overrun =
+                deadline::overrun(&mission.formulas, meaning.formula, floor, world.labels.len());
+            self.found.extend(overrun.map(|overrun| Finding::Late(rule, overrun)));
+        }
     }
 
     fn ground(&mut self) -> Result<Ground, OverBudget> {
@@ -132,32 +184,27 @@ impl Examination<'_> {
         })
     }
 
-    /// What holds of a robot that has not moved: it is at its world's start, or else nowhere.
-    fn at_start(&mut self) -> FormulaId {
-        let robot = self.program.world.as_ref().and_then(|world| world.robot.as_ref());
-        let holds_at_start =
-            |name: &str| robot.is_some_and(|robot| robot.at_start.iter().any(|own| own == name));
-        let (mut labels, inputs) = (self.solver.labels.clone(), &self.solver.inputs);
-        labels.retain(|label| inputs.binary_search(label).is_err());
-        let formulas = self.solver.formulas();
-        let start: Cube = labels
-            .into_iter()
-            .map(|label| Literal { label, holds: holds_at_start(formulas.name(label)) })
-            .collect();
-        start.formula(formulas)
+    /// What holds of a robot that never moves.
+    fn at_rest(&mut self) -> FormulaId {
+        let Solver { labels, inputs, .. } = &self.solver;
+        let own = labels.iter().filter(|label| inputs.binary_search(label).is_err());
+        let start: Cube =
+            own.map(|&label| Literal { label, holds: self.start.contains(label) }).collect();
+        let start = start.formula(self.solver.formulas());
+        self.solver.formulas().always(start)
     }
 
     /// Finds each `G (trigger -> ...)` that is never set off, and returns where those were written.
     fn dead_triggers(&mut self) -> Result<Vec<PartId>, OverBudget> {
         let term = &self.term;
-        let mut sites = Vec::new();
+        let (rules, mut sites) = (self.solver.formulas().conjuncts(self.whole), Vec::new());
         for (rule, site) in
             term.invariants().filter(|&(rule, _)| term[rule].op == Op::Infix(Infix::Implies))
         {
             let trigger = term[rule].operands[0];
             let fires = self.solver.lower(term, trigger, &[]);
             let ever_fires = self.solver.formulas().eventually(fires);
-            if !self.solver.is_possible(&[self.whole, ever_fires])? {
+            if !self.context.allows(&mut self.solver, &rules, ever_fires)? {
                 self.found.push(Finding::DeadTrigger(trigger, site));
                 sites.push(site);
             }

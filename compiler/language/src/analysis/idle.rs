@@ -6,7 +6,9 @@
 
 use ltlc_logic::budget::OverBudget;
 use ltlc_logic::formula::FormulaId;
+use rustc_hash::FxHashSet;
 
+use super::context::Context;
 use crate::resolve::{Op, Origin, PartId, Term};
 use crate::solver::Solver;
 use crate::syntax::{Infix, Prefix};
@@ -23,6 +25,7 @@ pub(super) struct IdlePart {
 /// Finds the idle parts, outermost first, but none in or around the parts that are `excused`.
 pub(super) fn find(
     solver: &mut Solver,
+    context: &mut Context,
     term: &Term,
     excused: &[PartId],
     mut found: impl FnMut(IdlePart),
@@ -35,6 +38,7 @@ pub(super) fn find(
     let written = term.formulas(conjuncts.iter().copied(), solver.formulas());
     let mut search = Search {
         solver,
+        context,
         term,
         signs: signs(term),
         conjuncts,
@@ -106,6 +110,7 @@ fn signs(term: &Term) -> Vec<[bool; 2]> {
 
 struct Search<'a> {
     solver: &'a mut Solver,
+    context: &'a mut Context,
     term: &'a Term,
     signs: Vec<[bool; 2]>,
     conjuncts: Vec<PartId>,
@@ -129,7 +134,7 @@ impl Search<'_> {
         let may = if constant == FormulaId::TRUE { [same, opposite] } else { [opposite, same] };
         let change = [(part, constant)];
         let alone = self.solver.lower(self.term, self.conjuncts[conjunct], &change);
-        if differs(self.solver, &self.written, conjunct, alone, may)? {
+        if differs(self.solver, self.context, &self.written, conjunct, alone, may)? {
             return Ok(false);
         }
         let together = self.solver.lower(
@@ -137,7 +142,8 @@ impl Search<'_> {
             self.conjuncts[conjunct],
             &[&self.dropped[..], &change].concat(),
         );
-        if !self.dropped.is_empty() && differs(self.solver, &self.pruned, conjunct, together, may)?
+        if !self.dropped.is_empty()
+            && differs(self.solver, self.context, &self.pruned, conjunct, together, may)?
         {
             return Ok(false);
         }
@@ -150,16 +156,21 @@ impl Search<'_> {
 /// Whether a new formula in place of one conjunct lets in a run, or shuts one out.
 fn differs(
     solver: &mut Solver,
+    context: &mut Context,
     conjuncts: &[FormulaId],
     position: usize,
     new: FormulaId,
     [may_let_in, may_shut_out]: [bool; 2],
 ) -> Result<bool, OverBudget> {
-    let old = conjuncts[position];
-    let mut only = |holds: FormulaId, fails: FormulaId| {
-        solver.is_possible(
-            &[&conjuncts[..position], &conjuncts[position + 1..], &[holds, !fails]].concat(),
-        )
-    };
-    Ok(may_let_in && only(new, old)? || may_shut_out && only(old, new)?)
+    let formulas = solver.formulas();
+    let [mut old, mut new] = [conjuncts[position], new].map(|it| formulas.conjuncts(it));
+    let beside = conjuncts[..position].iter().chain(&conjuncts[position + 1..]);
+    let mut others: Vec<_> = beside.flat_map(|&it| formulas.conjuncts(it)).collect();
+    let shared: FxHashSet<_> = new.iter().copied().collect();
+    let shared: FxHashSet<_> = old.iter().copied().filter(|it| shared.contains(it)).collect();
+    others.extend(old.extract_if(.., |it| shared.contains(it)));
+    new.retain(|it| !shared.contains(it));
+    let [old, new] = [old, new].map(|rules| formulas.and(rules));
+    Ok(may_let_in && context.is_needed(solver, &others, old, new)?
+        || may_shut_out && context.is_needed(solver, &others, new, old)?)
 }

@@ -1,6 +1,7 @@
 //! Whether specs mean what their authors think: the findings of `ltlc check` and of the editor.
 //!
-//! The costly part is [`examine`], which asks an automaton about one spec. Its [`Findings`] name
+//! The costly part is [`examine`], which asks an automaton about one spec, and solves its game.
+//! Its [`Findings`] name
 //! parts and not places, so they stay true while the text around the spec changes, for as long as
 //! the spec's [fingerprint](fingerprints) stays the same. [`report`] turns them into diagnostics,
 //! and adds those that need only a look at the syntax.
@@ -8,19 +9,21 @@
 mod allow;
 mod clash;
 mod constants;
+mod context;
+mod deadline;
 mod describe;
 mod examine;
-mod forcing;
 mod grouping;
 mod idle;
 mod slips;
 mod testing;
 mod unused;
+mod weakness;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub use allow::allowing;
-pub use examine::{Findings, examine};
+pub use examine::{Findings, examine, examine_without_games};
 pub use grouping::{Grouping, unbracketed_groups};
 use ltlc_logic::alphabet::Rules;
 use ltlc_logic::budget::Budget;
@@ -111,8 +114,8 @@ pub fn fingerprints(program: &Program) -> Vec<u64> {
 
 fn hash_term(program: &Program, term: &Term, hasher: &mut impl Hasher) {
     term.parts().len().hash(hasher);
-    for (_, part) in term.parts() {
-        (&part.operands, part.origin).hash(hasher);
+    for (id, part) in term.parts() {
+        (&part.operands, part.origin, term.is_ranked(id)).hash(hasher);
         match part.op {
             Op::Label(label) => program.formulas.name(label).hash(hasher),
             op => op.hash(hasher),

@@ -45,6 +45,16 @@ pub(super) fn find(program: &Program, spec: &Spec, places: &FxHashSet<LabelId>) 
             );
         }
     }
+    for id in term.buried_priorities() {
+        let warning = sites[id.index()]
+            .map(|site| slips.at(Code::MisplacedPriority, site, "this `priority` ranks nothing"));
+        found.extend(warning.map(|warning| {
+            warning.label(term[id].span, "under another operator, this is only `&`").help(
+                "rank whole rules, as in `priority(G (fire -> F muster), G F ward)`, and join that \
+                 to the rest with `&`",
+            )
+        }));
+    }
     let mut seen = FxHashSet::default();
     found.retain(|slip| seen.insert((slip.span, slip.code)));
     found

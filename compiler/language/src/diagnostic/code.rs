@@ -85,8 +85,14 @@ codes! {
     DeadTrigger = "dead-trigger", Warning;
     /// A robot cannot be steered so as to satisfy a spec.
     NoPlan = "no-plan", Warning;
-    /// An input can break a spec before the robot can react.
+    /// The inputs can bring any robot to where no run satisfies a spec.
     InputCanForce = "input-can-force", Warning;
+    /// The inputs can keep a spec from being met for ever.
+    Unrealizable = "unrealizable", Warning;
+    /// A deadline is too short for the distances of its world.
+    Deadline = "deadline", Warning;
+    /// A `priority` that ranks no rules.
+    MisplacedPriority = "misplaced-priority", Warning;
     /// `a -> F b` without its `G`.
     MissingAlways = "missing-always", Warning;
     /// `F (a -> b)`.
@@ -105,8 +111,6 @@ codes! {
     UnknownCode = "unknown-code", Warning;
     /// A robot satisfies a spec by doing nothing.
     NothingToDo = "nothing-to-do", Note;
-    /// A deadline is judged, but not planned for.
-    Deadline = "deadline", Note;
     /// An automaton is over its budget. An error where the whole automaton was asked for.
     TooLarge = "too-large", Note;
 }

@@ -3,6 +3,7 @@
 mod brackets;
 mod english;
 mod shortest;
+mod speller;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -13,12 +14,12 @@ pub use english::{Moment, Reading, reading};
 use ltlc_logic::alphabet::{Lasso, Letter};
 use ltlc_logic::budget::{Budget, OverBudget};
 use ltlc_logic::formula::FormulaId;
-use ltlc_plan::{NoPlan, Outline, SubgoalGraph};
-use rustc_hash::FxHashMap;
+use ltlc_plan::{Distances, NoPlan, Outline, SubgoalGraph, UniformCosts};
+pub(crate) use speller::Speller;
 
-use crate::resolve::{Op, Part, Program, Spec, Term};
+use crate::resolve::{Op, Part, Program, Spec};
 use crate::solver::Solver;
-use crate::syntax::token::{name_text, spell};
+use crate::syntax::token::spell;
 
 /// A run, as a `test` declaration writes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,13 +54,36 @@ pub fn plan(
     solver.plan(program.world.as_ref(), whole)
 }
 
-/// The same as one sentence.
-pub fn plan_in_words(program: &Program, spec: &Spec, budget: &Budget) -> String {
-    match plan(program, spec, budget) {
-        Ok(Ok((mut subgoals, outline))) => subgoals.words(&outline.route),
-        Ok(Err(reason)) => format!("none, as {reason}"),
-        Err(reason) => format!("not known, as {reason}"),
-    }
+/// What a robot does under a spec that has inputs, priorities or long bounds, in phrases. Any other
+/// spec has a [`plan`] instead.
+pub fn strategy(
+    program: &Program,
+    spec: &Spec,
+    budget: &Budget,
+) -> Option<Result<Vec<String>, OverBudget>> {
+    let (mut solver, [term]) = Solver::new(program, [&spec.term], budget);
+    let (mission, start) = (solver.reactive_mission(&term)?, solver.start(program.world.as_ref()));
+    let robot = program.world.as_ref().and_then(|world| world.robot.as_ref());
+    Some(match robot.and_then(|robot| robot.distances.as_deref()) {
+        Some(distances) => mission.strategy_in_words(&start, &mut Distances(distances), budget),
+        None => mission.strategy_in_words(&start, &mut UniformCosts, budget),
+    })
+}
+
+/// A spec's strategy or plan in phrases. A strategy has a budget of its own.
+pub fn plan_in_words(
+    program: &Program,
+    spec: &Spec,
+    budget: &Budget,
+    for_game: &Budget,
+) -> Vec<String> {
+    let words = strategy(program, spec, for_game).unwrap_or_else(|| {
+        Ok(vec![match plan(program, spec, budget)? {
+            Ok((mut subgoals, outline)) => subgoals.words(&outline.route),
+            Err(reason) => format!("none, as {reason}"),
+        }])
+    });
+    words.unwrap_or_else(|reason| vec![format!("not known, as {reason}")])
 }
 
 /// A run that satisfies only the first of two specs, and one that satisfies only the second. They
@@ -76,28 +100,13 @@ fn example(program: &Program, spec: &Spec, solver: &mut Solver, formulas: &[Form
     let Some((Lasso { prefix, cycle }, is_shortest)) = shortest::find(solver, formula)? else {
         return Ok(None);
     };
-    let (names, aliases) = (&*solver.formulas(), aliases(program, &spec.term));
-    let spelling = |name| {
-        aliases.get(name).map_or_else(|| spell_label(program, name), |&alias| alias.to_owned())
-    };
-    let step = |letter: &Letter| letter.labels().map(|label| spelling(names.name(label))).collect();
+    let speller = Speller::new(program, &spec.term);
+    let step = |letter: &Letter| speller.step(letter.labels().map(|label| solver.name(label)));
     Ok(Some(Run {
         prefix: prefix.iter().map(step).collect(),
         cycle: cycle.iter().map(step).collect(),
         is_shortest,
     }))
-}
-
-/// For each label that a term calls by the name of an atom, that name as it is written.
-fn aliases<'a>(program: &'a Program, term: &Term) -> FxHashMap<&'a str, &'a str> {
-    let alias = |(_, part): (_, &Part)| {
-        let (Op::Name, Op::Label(label)) = (part.op, term[*part.operands.first()?].op) else {
-            return None;
-        };
-        let written = program.sources.text(part.span);
-        program.scope.value(&name_text(written)).map(|_| (program.formulas.name(label), written))
-    };
-    term.parts().filter_map(alias).collect()
 }
 
 fn spell_label(program: &Program, name: &str) -> String {

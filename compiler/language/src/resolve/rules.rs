@@ -8,6 +8,8 @@ use crate::syntax::Infix;
 pub(crate) struct Rule {
     /// The conjunct itself.
     pub part: PartId,
+    /// The nearest part around it that was written in this declaration.
+    pub site: PartId,
     /// The smallest part around it whose text means just what it says: the conjunct, or a call.
     pub words: PartId,
     /// The part that stands for this rule alone and is nearest to the spec's own text, if any.
@@ -32,10 +34,14 @@ impl Term {
                 op => op != Op::Infix(Infix::And),
             });
         }
-        let whole = Rule { part: self.root(), words: self.root(), name: None, priority: 0 };
+        let root = self.root();
+        let whole = Rule { part: root, site: root, words: root, name: None, priority: 0 };
         let (mut found, mut pending) = (Vec::new(), vec![whole]);
         while let Some(mut rule) = pending.pop() {
             let (id, part) = (rule.part, &self[rule.part]);
+            if part.origin == Origin::Here {
+                rule.site = id;
+            }
             if matches!(part.origin, Origin::Here | Origin::Definition) {
                 rule.words = id;
                 if is_single[id.index()] && (rule.name.is_none() || part.origin == Origin::Here) {
@@ -54,7 +60,6 @@ impl Term {
         found
     }
 
-    #[expect(dead_code)]
     /// The uses of `priority` that rank no rules, since they stand under another operator than `&`.
     pub(crate) fn buried_priorities(&self) -> Vec<PartId> {
         let mut is_buried = vec![false; self.parts.len()];
@@ -66,7 +71,8 @@ impl Term {
         self.ranked.iter().copied().filter(|id| is_buried[id.index()]).collect()
     }
 
-    fn is_ranked(&self, id: PartId) -> bool {
+    /// Whether a part is a chain of `&` that `priority` made.
+    pub(crate) fn is_ranked(&self, id: PartId) -> bool {
         self.ranked.binary_search(&id).is_ok()
     }
 }

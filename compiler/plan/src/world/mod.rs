@@ -2,10 +2,12 @@
 //! robot. Geometry is read by the caller, who passes a [`Catalogue`].
 
 mod file;
+mod floor;
 
 use std::sync::Arc;
 
 pub use file::{Name, WorldError, WorldFile, mistake, spelling};
+pub use floor::Floor;
 
 /// A world, as its file describes it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,12 +42,14 @@ pub struct Robot {
     /// Where labels have fixed places, the distance to each from each, and in a last row from the
     /// start.
     pub distances: Option<Arc<[Vec<f64>]>>,
+    /// What is known of how soon it can be anywhere.
+    pub floor: Option<Floor>,
 }
 
 impl Robot {
     /// A robot that starts on no label, can stand still, and does not know how far anything is.
     pub fn named(name: &'static str) -> Robot {
-        Robot { name, at_start: Vec::new(), can_stand_still: true, distances: None }
+        Robot { name, at_start: Vec::new(), can_stand_still: true, distances: None, floor: None }
     }
 }
 

@@ -1,11 +1,12 @@
 //! A maze's file: walls drawn as text, and named regions.
 
 use indexmap::IndexMap;
-use ltlc_compiler::world::{Name, Point, Rect, Region, Robot, Shape};
+use ltlc_compiler::world::{Floor, Name, Point, Rect, Region, Robot, Shape};
 use ltlc_compiler::world::{WorldError, WorldFile, mistake, spelling};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::body::ACTION_TIME;
 use super::relations::{distance, entail_rules, is_one_patch, meet};
 use crate::number::length;
 
@@ -16,6 +17,8 @@ const MAX_SIDE: usize = 200;
 const MAX_REGIONS: usize = 256;
 /// The ant needs this much floor around the place where it is put down.
 const STANDING_ROOM: f64 = 1.0;
+/// In metres a second: more than the ant keeps up over any stretch.
+const TOP_SPEED: f64 = 4.0;
 
 /// Walls, and the regions among them.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +47,11 @@ impl Maze {
         Robot {
             at_start: underfoot.map(|region| region.label.clone()).collect(),
             distances: Some(middles.iter().chain([&self.start]).map(from).collect()),
+            floor: Some(Floor::Fixed {
+                regions: self.regions.iter().map(|region| region.shape.clone()).collect(),
+                start: self.start,
+                stride: TOP_SPEED * ACTION_TIME,
+            }),
             ..Robot::named("ant")
         }
     }

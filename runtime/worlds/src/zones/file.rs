@@ -3,10 +3,11 @@
 use std::f64::consts::PI;
 
 use indexmap::IndexMap;
-use ltlc_compiler::world::{Name, Robot, WorldError, WorldFile, mistake};
+use ltlc_compiler::world::{Floor, Name, Robot, WorldError, WorldFile, mistake};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::body::{ACTION_TIME, TOP_SPEED};
 use crate::number::length;
 
 const MAX_ZONES: usize = 64;
@@ -185,7 +186,13 @@ pub fn read(file: &mut WorldFile) -> Result<Zones, WorldError> {
     world.exclusive.retain(|group| group.len() > 1);
 
     let colours = world.labels.iter().zip(counts.values());
-    world.robot = Some(Robot::named("point"));
+    // A zone that is moved onto another keeps no such distances.
+    let floor = overlap.is_none().then_some(Floor::Scattered {
+        from_start: robot_keep_out + keep_out - radius,
+        between: 2.0 * (keep_out - radius),
+        stride: TOP_SPEED * ACTION_TIME,
+    });
+    world.robot = Some(Robot { floor, ..Robot::named("point") });
     Ok(Zones {
         colours: colours.map(|(l, n)| Colour { label: l.clone(), count: *n.get_ref() }).collect(),
         radius,

@@ -1,18 +1,16 @@
 //! Findings as diagnostics.
 
+mod steering;
+
 use ltlc_logic::alphabet::Rules;
-use ltlc_logic::budget::recurse;
 
 use super::clash::Clash;
 use super::examine::{Finding, Findings, Ground, Question};
-use super::forcing::Forcing;
 use super::idle::IdlePart;
-use super::slips::gap_before;
 use crate::diagnostic::{Code, Diagnostic, abridge, list, quote};
 use crate::explain::demand;
 use crate::resolve::{Op, Origin, PartId, Program, Spec};
 use crate::source::Span;
-use crate::syntax::token::spell;
 use crate::syntax::{Infix, Prefix};
 
 /// More labels than this would bury a message.
@@ -20,16 +18,14 @@ const MOST_PARTS: usize = 12;
 
 pub(super) fn findings(program: &Program, spec: &Spec, findings: &Findings) -> Vec<Diagnostic> {
     let writer = Writer { program, spec, name: title(spec) };
-    let unanswered = findings.unanswered.map(|(question, reason)| {
+    let unanswered = findings.unanswered.iter().map(|&(question, reason)| {
         let unchecked = match question {
             Question::Satisfiable => {
                 "its meaning, and even whether any run satisfies it, went unchecked"
             }
             Question::AlwaysTrue => "some run satisfies it; the rest went unchecked",
             Question::Plan => "whether it has a plan went unchecked",
-            Question::Inputs => {
-                "what its inputs can force, and whether each part has an effect, went unchecked"
-            }
+            Question::Game => "whether a robot can keep it, whatever its inputs do, went unchecked",
             Question::Parts => "whether each of its parts has an effect went unchecked",
         };
         writer
@@ -85,33 +81,13 @@ impl Writer<'_> {
                     )
             }
             Finding::Idle(part) => self.idle(part),
-            Finding::NoPlan(ref reason) => self
-                .about(Code::NoPlan, format!("{name} has no plan: {reason}"))
-                .here("a run can be judged against this, but a robot cannot be steered by it")
-                .help(match reason {
-                    ltlc_plan::NoPlan::MustStay => "have it come back, as in `G F a` for `F G a`",
-                    _ => "give the robot time, with `F` or `U` in place of `X`",
-                }),
-            Finding::Forced(ref forcing) => self.forced(forcing),
+            Finding::NoPlan(ref reason, ref alternations) => self.no_plan(reason, alternations),
+            Finding::Defeat(ref defeat) => self.defeat(defeat),
+            Finding::Late(rule, overrun) => self.late(rule, overrun),
             Finding::NothingToDo => self
                 .about(Code::NothingToDo, format!("a robot satisfies {name} by doing nothing"))
                 .here("this holds if the robot stays where it starts")
                 .help("if it should move, add a goal such as `F goal` or `G F place`"),
-            Finding::Deadline => {
-                let is_window =
-                    |op| matches!(op, Op::Prefix(Prefix::Eventually | Prefix::Always, Some(_)));
-                let window = self.spec.term.parts().find(|(_, part)| {
-                    is_window(part.op) && matches!(part.origin, Origin::Here | Origin::BuiltIn)
-                });
-                let span = window.map_or(self.spec.span, |(_, part)| part.span);
-                Diagnostic::new(
-                    Code::Deadline,
-                    span,
-                    format!("the deadlines of {name} are judged, but not planned for"),
-                )
-                .here("the robot heads for this as if there were no hurry")
-                .help("a run that arrives late is a violation, so leave it enough steps")
-            }
         }
     }
 
@@ -228,81 +204,6 @@ impl Writer<'_> {
             }
             _ if clash.parts.len() + clash.assumptions.len() == 1 => "change or remove it".into(),
             _ => "change or remove one of these".into(),
-        }
-    }
-
-    fn forced(&self, Forcing { rule, site, steps, cause, is_only_cause }: &Forcing) -> Diagnostic {
-        let (term, scope) = (&self.spec.term, &self.program.scope);
-        let condition = |literals: &[(String, bool)]| {
-            let each = literals
-                .iter()
-                .map(|(name, holds)| format!("{}{}", if *holds { "" } else { "!" }, spell(name)));
-            each.collect::<Vec<_>>().join(" & ")
-        };
-        let step = |labels: &Vec<String>| {
-            format!(
-                "{{{}}}",
-                labels.iter().map(|name| abridge(&spell(name))).collect::<Vec<_>>().join(", ")
-            )
-        };
-        let skipped = steps.len().saturating_sub(MOST_PARTS);
-        let shown =
-            (skipped > 0).then(|| "…".into()).into_iter().chain(steps[skipped..].iter().map(step));
-        let message = format!("an input can break {} before the robot can react", self.name);
-        let warning =
-            Diagnostic::new(Code::InputCanForce, term[*site].span, message).note(format!(
-                "in `[{}]` it is broken at the last step, though the robot has not moved",
-                shown.collect::<Vec<_>>().join(", ")
-            ));
-        let (inputs, place) = (condition(&cause[0]), condition(&cause[1]));
-        let clear = match &cause[1][..] {
-            [] => {
-                return warning
-                    .here(format!(
-                        "this fails as soon as {} holds, wherever the robot is",
-                        quote(&inputs)
-                    ))
-                    .help("what the inputs are trusted to do belongs in `assume`");
-            }
-            [(name, holds)] => condition(&[(name.clone(), !holds)]),
-            _ => format!("!({place})"),
-        };
-        let patient = format!("({inputs} -> X {clear})");
-        let warning = warning
-            .here(format!("this fails if {} comes while {} holds", quote(&inputs), quote(&place)))
-            .help(format!(
-                "give the robot a step to react, as in `G {}`, or `assume` that this never happens",
-                abridge(&patient)
-            ));
-
-        let (is_boolean, rule) = (term.booleans()[rule.index()], &term[*rule]);
-        let is_named =
-            |(name, _): &(String, bool)| scope.value(name).is_some() || scope.is_world_label(name);
-        match (rule.op, &rule.operands[..]) {
-            _ if rule.origin != Origin::Here => warning,
-            (Op::Infix(Infix::Implies), &[trigger, response]) if self.is_about_inputs(trigger) => {
-                let response = &term[response];
-                let is_loose =
-                    matches!(response.op, Op::Infix(_)) && response.outer == response.span;
-                let [open, close] = if is_loose { ["X (", ")"] } else { ["X ", ""] };
-                let open = format!("{}{open}", gap_before(self.program, response.outer));
-                warning.fix(
-                    "Give the robot a step, with `X`",
-                    [(response.outer.before(), open), (response.outer.after(), close.into())],
-                )
-            }
-            _ if *is_only_cause && is_boolean && cause.iter().flatten().all(is_named) => {
-                warning.fix(format!("Write {}", quote(&patient)), [(rule.outer, patient)])
-            }
-            _ => warning,
-        }
-    }
-
-    fn is_about_inputs(&self, part: PartId) -> bool {
-        let part = &self.spec.term[part];
-        match part.op {
-            Op::Label(label) => self.program.inputs.binary_search(&label).is_ok(),
-            _ => recurse(|| part.operands.iter().all(|&operand| self.is_about_inputs(operand))),
         }
     }
 
