@@ -14,6 +14,9 @@ use ltlc_logic::budget::{OverBudget, recurse};
 use crate::arena::{Arena, Condition};
 use crate::symbolic::Symbolic;
 
+/// The work that one node of the tree counts for: about the bytes that its solution takes.
+const NODE_WORK: usize = 400;
+
 /// What a solution is for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Terms {
@@ -282,6 +285,8 @@ impl Solver<'_> {
     fn attractor(&mut self, node: &Node, outer: Context) -> Result<Attractor, OverBudget> {
         let unmet = node.unmet.expect("a losing node has an unmet objective");
         let (objective, Condition { request, grant }) = node.objectives[unmet];
+        // The tree can have very many nodes even where every diagram is at hand already.
+        self.arena.diagrams.meter.spend(NODE_WORK)?;
         let mut settled = Node { unmet: None, ..node.clone() };
         settled.objectives.remove(unmet);
         // Under `G (fire -> F G muster)` the robot stays away from the muster point until it must.

@@ -196,6 +196,9 @@ impl<'a> View<'a> {
     /// The labels that the robot must keep true, beyond those that `allowed` makes it keep, so as
     /// to stay in `letters`. Its present labels must be among those.
     pub fn station(&mut self, letters: Diagram, allowed: Diagram, position: &Position) -> Cube {
+        if self.has_floor(letters) {
+            return Cube::default();
+        }
         let outside = self.diagrams.and(allowed, !letters);
         let cube = self.arena.variables.cube_around(&position.values, outside, self.diagrams);
         cube.literals().iter().copied().filter(|literal| literal.holds).collect()
