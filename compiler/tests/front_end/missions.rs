@@ -139,7 +139,7 @@ fn a_strategy_is_told_in_words() {
             "repeat: reach store, reach ward; on fire: reach muster, stay there",
         ),
         (
-            "patrol(a, b) & G (fire -> F (muster | !fire)) & G (r1 & r2 -> F desk)",
+            "priority(G (fire -> F (muster | !fire)), patrol(a, b)) & G (r1 & r2 -> F desk)",
             "repeat: reach a, reach b; while fire: reach muster, stay there; on r1 & r2: reach desk",
         ),
         ("G F desk & G (shut -> X !desk)", "reach desk, stay there; while shut: avoid desk"),
