@@ -43,6 +43,26 @@ fn a_contradiction_comes_with_its_parts() {
 }
 
 #[test]
+fn a_game_is_solved_in_the_background_and_its_fix_cures_the_warning() {
+    let mut editor = Editor::new(&[]);
+    let text = "atom desk; input shut;\nspec s = G F desk & G (shut -> X !desk) & F desk;\n";
+    editor.open("task.ltl", text);
+    assert_eq!(editor.codes("task.ltl", 1), ["no-effect"]);
+    let [starved, _] = &editor.diagnostics("task.ltl", 1)[..] else { panic!() };
+    assert_eq!(starved["code"], "unrealizable");
+
+    let asked = json!({ "range": starved["range"], "context": { "diagnostics": [] } });
+    let actions = editor.ask("codeAction", "task.ltl", [0, 0], asked);
+    let edit = &actions[0]["edit"]["changes"][editor.uri("task.ltl")][0];
+    editor.change("task.ltl", 2, json!({ "range": edit["range"], "text": edit["newText"] }));
+    for _before_and_after_the_game in 0..2 {
+        assert_eq!(editor.codes("task.ltl", 2), ["no-effect"]);
+    }
+    let hover = editor.ask("hover", "task.ltl", [1, 5], json!({}));
+    assert!(hover["contents"]["value"].as_str().unwrap().contains("- while shut: avoid desk"));
+}
+
+#[test]
 fn changes_to_imports_and_worlds_reach_their_users_saved_or_not() {
     let mut editor = Editor::new(&[
         ("lib.ltl", "atom home = dock;"),

@@ -152,7 +152,9 @@ impl Mission {
                 false => format!(" in {cube}"),
             };
             let phrase = match subgoal.mode {
-                Mode::Reach if is_there && last.is_some_and(|it| it.mode == Mode::Reach) => continue,
+                Mode::Reach if is_there && last.is_some_and(|it| it.mode == Mode::Reach) => {
+                    continue;
+                }
                 Mode::Reach => {
                     let mut avoided = subgoal.forbidden.clone();
                     avoided.retain(|cube| !named(cube).all(|label| known.contains(label)));

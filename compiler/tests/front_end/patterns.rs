@@ -114,3 +114,12 @@ fn a_rule_keeps_the_words_of_its_author() {
     let words = words.iter().chain(&["go(d)"; 2]).map(|words| format!("0 {words}"));
     assert_eq!((version, rules), (1, words.collect()));
 }
+
+#[test]
+fn a_stored_plan_of_version_2_keeps_its_priorities() {
+    let stored = include_str!("../../../tests/stored/v2/urgent.plan.json");
+    let plan = Plan::from_json(stored, Default::default()).unwrap();
+    let rules = plan.tasks[0].clauses.iter().map(|clause| (clause.priority, clause.rule()));
+    let expected = [(1, "evacuate"), (0, "patrol(store, ward)"), (0, "patrol(store, ward)")];
+    assert_eq!(Vec::from_iter(rules), expected);
+}

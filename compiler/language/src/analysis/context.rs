@@ -63,7 +63,8 @@ impl Context {
         replacement: FormulaId,
     ) -> Result<bool, OverBudget> {
         let priority = |it: &FormulaId| self.priorities.get(it).copied().unwrap_or(0);
-        let rank = solver.formulas().conjuncts(rule).iter().map(priority).max().unwrap_or(0);
+        let either = [rule, replacement].map(|it| solver.formulas().conjuncts(it)).concat();
+        let rank = either.iter().map(priority).max().unwrap_or(0);
         let peers = others.iter().copied().filter(|other| priority(other) >= rank);
         let question = solver.formulas().and([replacement, !rule]);
         let all = peers.chain(self.assumed_for(solver, question)).collect();
