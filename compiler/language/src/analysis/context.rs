@@ -42,6 +42,10 @@ impl Context {
         Self { is_reactive, assumptions, priorities, labels: FxHashMap::default() }
     }
 
+    pub fn has_priorities(&self) -> bool {
+        !self.priorities.is_empty()
+    }
+
     /// Whether some run satisfies `question`, the `rules` and the assumptions.
     pub fn allows(
         &mut self,

@@ -62,7 +62,7 @@ pub(super) fn find(
         if excused.contains(&part) || excused.contains(&operand.parent) {
             continue;
         }
-        match neutral(term, operand).filter(|_| !search.is_passing_trigger(operand)) {
+        match neutral(term, operand).filter(|_| !search.is_cue(operand)) {
             Some(constant) if search.drop(conjunct, part, constant)? => found(operand),
             _ if !std::mem::replace(&mut seen[part.index()], true) => {
                 pending.extend(operands(part).map(|inner| (inner, conjunct)));
@@ -122,9 +122,9 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Whether an operand is an input whose passing also ends its rule, as `fire` is in
-    /// `fire -> F (muster | !fire)`. Logic can do without it, but it says when the robot is to act.
-    fn is_passing_trigger(&mut self, IdlePart { parent, position }: IdlePart) -> bool {
+    /// Whether an operand is an input that says when the robot is to act, even if logic can do
+    /// without it: its rule may interrupt others, or ends with it as `fire -> F (muster | !fire)` does.
+    fn is_cue(&mut self, IdlePart { parent, position }: IdlePart) -> bool {
         let rule = &self.term[parent];
         if rule.op != Op::Infix(Infix::Implies) || position > 0 || self.solver.inputs.is_empty() {
             return false;
@@ -133,7 +133,8 @@ impl Search<'_> {
             let formula = self.solver.lower(self.term, rule.operands[side], &[]);
             self.solver.formulas().labels_in(formula)
         });
-        trigger.iter().any(|label| self.solver.inputs.contains(label) && response.contains(label))
+        let mut inputs = trigger.iter().filter(|label| self.solver.inputs.contains(label));
+        inputs.any(|input| self.context.has_priorities() || response.contains(input))
     }
 
     /// Drops a part if it is idle, both in the spec as written and in what is left of it. So each
