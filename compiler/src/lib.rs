@@ -3,6 +3,7 @@
 //! This crate only gathers the compiler's layers, each of which is a crate in a folder beside it.
 
 pub use ltlc_automata::{automaton, determinize, emit, reduce, tableau};
+pub use ltlc_game as game;
 pub use ltlc_language::{
     analysis, diagnostic, drawing, explain, format, limits, resolve, source, syntax,
 };

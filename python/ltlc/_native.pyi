@@ -55,7 +55,7 @@ class Session:
         self,
         labels: object,
         ending: str | None,
-        prices: tuple[object, object] | None,
+        prices: tuple[object, object, float | None] | None,
         cost: Callable[[dict[str, bool] | None, dict[str, Any]], float | None] | None,
     ) -> tuple[bool, str | None, int]: ...
     def subgoal(self) -> dict[str, Any]: ...

@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ltlc import _native
@@ -31,12 +31,17 @@ class Goal:
 
 @dataclass(frozen=True)
 class Subgoal(Goal):
-    """What to do now. `mode` and `until` are as in the replies of `ltlc serve`."""
+    """What to do now. The fields are those of a reply of `ltlc serve`, whose `for` is `for_`."""
 
     mode: str
     stay: bool
     ahead: list[Goal]
     until: list[Cube]
+    forbidden: list[Cube] = field(default_factory=list)
+    for_: list[str] = field(default_factory=list)
+    late: list[str] = field(default_factory=list)
+    broken: list[str] = field(default_factory=list)
+    reason: str | None = None
 
 
 class Monitor:
@@ -110,6 +115,7 @@ class Supervisor:
         *,
         costs: Mapping[str, float | None] | None = None,
         between: Mapping[str, Mapping[str, float | None]] | None = None,
+        pace: float | None = None,
         value: Callable[[Goal], float] | None = None,
         value_after: Callable[[Cube, Goal], float] | None = None,
         terminated: bool = False,
@@ -118,9 +124,9 @@ class Supervisor:
     ) -> Subgoal:
         """Reads a step, and returns the subgoal.
 
-        Routes are chosen by `costs` and `between`, which are kept until replaced, as in `ltlc
-        serve`. Or they are chosen by −log of `value(goal)`, which is V: how good `goal` is from
-        here, from 0 for out of reach to 1; and of `value_after(reached, goal)`, which is W.
+        Routes are chosen by `costs`, `between` and `pace`, which are kept until replaced, as in
+        `ltlc serve`. Or they are chosen by −log of `value(goal)`, which is V: how good `goal` is
+        from here, from 0 for out of reach to 1; and of `value_after(reached, goal)`, which is W.
 
         The rest say that the world has ended the episode: `terminated` in a state that lasts for
         ever, `cut_off` as by a step limit, and `off_edge` because the robot has left it.
@@ -134,13 +140,13 @@ class Supervisor:
                 return 0.0
             return _cost(value_after(after, goal)) if value_after else 1.0
 
-        prices = None if costs is None and between is None else (costs, between)
+        prices = None if costs is between is pace is None else (costs, between, pace)
         asking = cost if value or value_after else None
         ended = ending(terminated, cut_off, off_edge)
         if self._native.step(labels, ended, prices, asking)[0] or self._subgoal is None:
             fields = self._native.subgoal()
             fields["ahead"] = [Goal(**goal) for goal in fields["ahead"]]
-            self._subgoal = Subgoal(**fields)
+            self._subgoal = Subgoal(for_=fields.pop("for"), **fields)
         return self._subgoal
 
     @property

@@ -79,7 +79,7 @@ impl Encoding {
         let modes = MODES.map(|mode| f32::from(mode == subgoal.mode));
         let nearness = supervisor.subgoals_left().map_or(0.0, |left| 1.0 / left.max(1) as f32);
         flags.copy_from_slice(&[&modes[..], &[f32::from(subgoal.stay), nearness]].concat());
-        for label in supervisor.monitor().open_labels() {
+        for label in supervisor.open_labels() {
             open[column(label)?] = 1.0;
         }
         Ok([reach, avoid, task].map(|floats| {

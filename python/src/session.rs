@@ -81,21 +81,22 @@ pub struct Session {
     /// Whether the record has the session's table.
     has_table: bool,
     /// What the last step left: when any of it changes, Python's copies are out of date.
-    shown: Option<(Subgoal, Option<usize>, u64)>,
+    shown: Option<(Subgoal, Option<usize>, u64, Vec<usize>)>,
 }
 
 impl Session {
-    /// Takes a step's `costs` and `between`, and says whether they are news.
+    /// Takes a step's `costs`, `between` and `pace`, and says whether they are news.
     fn revise(&mut self, prices: &Bound<PyAny>) -> PyResult<bool> {
-        type Given = (Option<Prices>, Option<BTreeMap<String, Prices>>);
-        let is_finite = |(costs, between): &Given| {
+        type Given = (Option<Prices>, Option<BTreeMap<String, Prices>>, Option<f64>);
+        let is_finite = |(costs, between, _): &Given| {
             let all = costs.iter().chain(between.iter().flat_map(BTreeMap::values));
             all.flat_map(Prices::values).flatten().all(|cost| cost.is_finite())
         };
         let given = prices.extract().ok().filter(is_finite);
-        let (costs, between) =
+        let (costs, between, pace) =
             given.ok_or_else(|| invalid("a cost is a finite number, or None"))?;
-        let table = self.session.table().revised(costs, between, &mut self.vocabulary);
+        pace.map(CostTable::check_pace).transpose().map_err(invalid)?;
+        let table = self.session.table().revised(costs, between, pace, &mut self.vocabulary);
         let Some(table) = table.map_err(invalid)? else { return Ok(false) };
         self.has_table = false;
         Ok(self.session.set_table(table))
@@ -105,12 +106,15 @@ impl Session {
     fn has_changed(&mut self) -> bool {
         let supervisor = self.session.supervisor();
         let (subgoal, left) = (supervisor.subgoal(), supervisor.subgoals_left());
-        let changes = supervisor.monitor().changes();
-        if self.shown.as_ref().is_some_and(|old| (&old.0, old.1, old.2) == (subgoal, left, changes))
+        let changes = (supervisor.changes(), supervisor.broken());
+        if self
+            .shown
+            .as_ref()
+            .is_some_and(|old| (&old.0, old.1, (old.2, &old.3[..])) == (subgoal, left, changes))
         {
             return false;
         }
-        self.shown = Some((subgoal.clone(), left, changes));
+        self.shown = Some((subgoal.clone(), left, changes.0, changes.1.to_vec()));
         true
     }
 }
@@ -152,7 +156,7 @@ impl Session {
         self.session.set_table(table);
     }
 
-    /// Reads a step. `prices` is a pair of its costs and its costs between labels, and `cost` is a
+    /// Reads a step. `prices` has its costs, its costs between labels and its pace, and `cost` is a
     /// function of a cube that has been reached, or None, and a goal. Returns whether the subgoal or
     /// what is left of the spec has changed, the outcome if there is one, and the laps.
     fn step(
@@ -187,8 +191,7 @@ impl Session {
     }
 
     fn subgoal<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let subgoal = self.session.supervisor().subgoal();
-        Ok(pythonize(py, &subgoal.named(&self.plan.get().0.formulas))?)
+        Ok(pythonize(py, &self.session.supervisor().named_subgoal())?)
     }
 
     fn verdict(&self) -> &'static str {

@@ -24,9 +24,11 @@ fn a_reply_has_the_documented_fields() {
         "task.ltl",
         "atom a, w; exclusive a, w; input go; spec s = !w U (a & go);",
     )]);
-    let [waiting, going, done] = &replies(&folder, &log("- go a+go"), "")[..] else { panic!() };
-    let expected = json!({"verdict": "open", "laps": 0, "mode": "wait", "reach": {},
-                          "avoid": [{"w": true}], "until": [{"go": true}], "step": 0});
+    let [waiting, going, done] = &replies(&folder, &log("a go a+go"), "")[..] else { panic!() };
+    let expected = json!({"verdict": "open", "laps": 0, "mode": "wait", "reach": {"a": true},
+                          "avoid": [{"w": true}, {"a": false}], "until": [{"go": true}], "step": 0,
+                          "forbidden": [{"w": true}], "stay": true, "ahead": [],
+                          "for": ["!w U (a & go)"], "late": [], "broken": []});
     assert_eq!(*waiting, expected);
     assert_eq!(json!([going["mode"], going["reach"]]), json!(["reach", {"a": true}]));
     assert_eq!(json!([done["mode"], done["verdict"]]), json!(["done", "satisfied"]));

@@ -9,7 +9,7 @@ use crate::order::{Measure, best_order};
 use crate::position::{Clock, Position};
 use crate::route::{End, Leg, Route, Search};
 use crate::solve::{Attractor, Region};
-use crate::turns::Turns;
+use crate::turns::{Claim, Turns};
 use crate::view::{Standing, View};
 
 /// The most routes that are put in order together: with deadlines, and without.
@@ -60,6 +60,29 @@ struct Field<'r> {
     region: &'r Region,
     attractors: FxHashMap<usize, &'r Attractor>,
     routes: FxHashMap<usize, Option<Route>>,
+}
+
+/// What comes before cost, in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Class {
+    work: Work,
+    /// For routine work, its place in the round, unless it has never been done.
+    round: Option<usize>,
+    end: End,
+    /// Its place in the queue.
+    turn: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Work {
+    /// An input has asked for it, or it is to be done once.
+    Asked,
+    /// It recurs with no input, as a patrol does.
+    Routine,
+    /// It has just been done here, as under `G (on -> F G[0,5] a)` while `on` holds.
+    Repeated,
+    /// Only the inputs can advance it.
+    Idle,
 }
 
 impl Chooser<'_, '_> {
@@ -178,8 +201,9 @@ impl Chooser<'_, '_> {
         let mut timed: Vec<_> =
             choice.peers.iter().filter_map(|&it| Some((self.deadline(it)?, it))).collect();
         timed.retain(|&(_, objective)| self.is_workable(field, objective));
-        timed.sort_by_key(|&(left, objective)| (left, self.turns.current != Some(objective)));
-        let &(_, earliest) = timed.first()?;
+        // What is late already cannot be made any less so by making something else late too.
+        timed.sort_by_key(|&(left, it)| (left == 0, left, self.turns.current != Some(it)));
+        let &(_, earliest) = timed.first().filter(|&&(left, _)| left > 0)?;
         if self.costs.pace().is_none() {
             return Some(earliest);
         }
@@ -194,36 +218,28 @@ impl Chooser<'_, '_> {
         self.first_of_order(field, &chosen, Measure::Total(None), choice)
     }
 
-    /// The first of the queue that needs no waiting, or that the robot is on its way for.
+    /// The first of the queue that needs no waiting, or that the robot is on its way for. One that
+    /// is late has lost its turn, and goes by cost again.
     fn by_queue(&mut self, field: &mut Field) -> Option<usize> {
         self.turns.queue.clone().into_iter().find(|objective| {
             let is_current = self.turns.current == Some(*objective);
             field.attractors.contains_key(objective)
+                && self.deadline(*objective) != Some(0)
                 && self
                     .route(field, *objective)
                     .is_some_and(|route| route.end == End::Met || is_current && route.has_errand())
         })
     }
 
-    /// What was asked for goes before routine, and within each, what needs no waiting goes first.
-    /// Last comes what only the inputs can advance.
+    /// The cheapest of the objectives of the best [`Class`].
     fn by_cost(&mut self, field: &mut Field, choice: &mut Choice) -> Option<usize> {
-        let mut classes = Vec::new();
-        for &objective in &choice.peers {
-            let round = self.turns.rounds.iter().position(|&it| it == objective);
-            let is_routine = !self.turns.claims[objective].is_asked
-                && (round.is_some() || self.characters[objective].is_standing);
-            let place =
-                self.turns.queue.iter().position(|&it| it == objective).unwrap_or(usize::MAX);
-            let Some(route) = self.route(field, objective) else { continue };
-            let is_idle = route.is_idle();
-            let round = round.filter(|_| is_routine && !is_idle);
-            classes.push(((is_idle, is_routine && !is_idle, round, route.end, place), objective));
-        }
-        let &(best @ (is_idle, is_routine, ..), first) = classes.iter().min()?;
-        if is_idle {
+        let classes = choice.peers.iter().filter_map(|&it| Some((self.class(field, it)?, it)));
+        let classes: Vec<_> = classes.collect();
+        let &(best, first) = classes.iter().min()?;
+        if best.work > Work::Routine {
             return Some(first);
         }
+        let is_routine = best.work == Work::Routine;
         let alike =
             classes.iter().filter(|(class, _)| *class == best).map(|&(_, objective)| objective);
         let mut alike = self.nearest(field, alike.collect());
@@ -244,9 +260,26 @@ impl Chooser<'_, '_> {
         self.first_of_order(field, &alike, measure, choice)
     }
 
+    fn class(&mut self, field: &mut Field, objective: usize) -> Option<Class> {
+        let Claim { is_asked, is_renewed, .. } = self.turns.claims[objective];
+        let round = self.turns.rounds.iter().position(|&it| it == objective);
+        let is_routine = !is_asked && (round.is_some() || self.characters[objective].is_standing);
+        let turn = self.turns.queue.iter().position(|&it| it == objective);
+        let turn = turn.filter(|_| self.deadline(objective) != Some(0)).unwrap_or(usize::MAX);
+        let route = self.route(field, objective)?;
+        let work = match () {
+            () if route.is_idle() => Work::Idle,
+            () if is_renewed && route.legs.is_empty() && route.end == End::Met => Work::Repeated,
+            () if is_routine => Work::Routine,
+            () => Work::Asked,
+        };
+        Some(Class { work, round: round.filter(|_| work == Work::Routine), end: route.end, turn })
+    }
+
     fn nearest(&mut self, field: &mut Field, mut objectives: Vec<usize>) -> Vec<usize> {
         let cost =
             |objective: &usize| field.routes[objective].as_ref().map_or(f64::INFINITY, Route::cost);
+        objectives.sort_by_key(|&objective| self.deadline(objective) == Some(0));
         objectives.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
         objectives
     }

@@ -28,16 +28,6 @@ impl Variables {
         cubes
     }
 
-    /// A short cube that holds `letter` and nothing of `outside`.
-    pub fn cube_around(
-        &self,
-        letter: &Valuation,
-        outside: Diagram,
-        diagrams: &mut Diagrams,
-    ) -> Cube {
-        self.grow(letter, outside, &self.tested(outside, diagrams), diagrams).0
-    }
-
     fn tested(&self, f: Diagram, diagrams: &Diagrams) -> Vec<&Variable> {
         let mut tested: Vec<_> =
             diagrams.support(f).into_iter().map(|level| self.at(level)).collect();
@@ -80,6 +70,9 @@ impl Variables {
                 let guard = self.cube(&Cube::from_iter([literal]), diagrams);
                 (kept, intruders) = (diagrams.and(kept, guard), diagrams.and(intruders, guard));
                 literals.push(literal);
+                if literal.holds {
+                    break;
+                }
             }
         }
         (literals.into(), kept)

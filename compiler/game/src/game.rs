@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ltlc_logic::alphabet::diagram::Diagram;
 use ltlc_logic::budget::{Budget, OverBudget};
 use rustc_hash::FxHashMap;
 
@@ -20,6 +21,7 @@ pub struct Game {
     /// The arena before any solution.
     unsolved: Arc<Arena>,
     solutions: FxHashMap<Terms, Result<Arc<Region>, OverBudget>>,
+    satisfiable: Option<Result<Diagram, OverBudget>>,
 }
 
 /// A region to play in.
@@ -33,7 +35,12 @@ impl Game {
     /// Builds an automaton for each rule. The budget is for that, and again for each solution.
     pub fn new(mission: &Mission, budget: Budget) -> Result<Game, OverBudget> {
         let arena = Arc::new(Arena::new(mission, budget)?);
-        Ok(Game { unsolved: arena.clone(), arena, solutions: FxHashMap::default() })
+        Ok(Game {
+            unsolved: arena.clone(),
+            arena,
+            solutions: FxHashMap::default(),
+            satisfiable: None,
+        })
     }
 
     /// Terms under which just these rules count.
@@ -58,6 +65,14 @@ impl Game {
         Ok(result)
     }
 
+    /// The positions from which some run satisfies every rule.
+    pub(crate) fn satisfiable(&mut self) -> Result<Diagram, OverBudget> {
+        let rules = self.every_rule();
+        let positions =
+            self.satisfiable.unwrap_or_else(|| self.compute(|arena| arena.satisfiable(&rules)));
+        *self.satisfiable.insert(positions)
+    }
+
     pub(crate) fn region(&mut self, terms: &Terms) -> Result<Arc<Region>, OverBudget> {
         if !self.solutions.contains_key(terms) {
             let region = self.compute(|arena| arena.solve(terms)).map(Arc::new);
@@ -74,7 +89,8 @@ impl Game {
         is_in: impl Fn(&Arena, &Region) -> bool,
     ) -> Result<Solution, OverBudget> {
         if self.solutions.len() > MAX_SOLUTIONS {
-            (self.arena, self.solutions) = (self.unsolved.clone(), FxHashMap::default());
+            (self.arena, self.solutions, self.satisfiable) =
+                (self.unsolved.clone(), FxHashMap::default(), None);
         }
         let mut terms = Game::terms(self.every_rule(), Outlook::Certain);
         let mut order: Vec<_> = (0..terms.kept.len()).collect();

@@ -193,7 +193,8 @@ impl<'a> Normalizer<'a> {
             ) {
                 (Node::And(operands), _) => {
                     let each = operands.iter().map(|&operand| self.normalize(operand));
-                    Ok(each.collect::<Result<Vec<_>, _>>()?.concat())
+                    let pairs = each.collect::<Result<Vec<_>, _>>()?.concat();
+                    Ok(self.strongest(pairs))
                 }
                 (Node::Or(operands), _) => {
                     let mut pairs = vec![Pair { recurrence: none, persistence: none }];
@@ -206,6 +207,7 @@ impl<'a> Normalizer<'a> {
                             persistence: self.formulas.or([a.persistence, b.persistence]),
                         };
                         pairs = both.map(either).collect();
+                        pairs = self.strongest(pairs);
                     }
                     Ok(pairs)
                 }
@@ -216,6 +218,24 @@ impl<'a> Normalizer<'a> {
                 }
             }
         })
+    }
+
+    /// The pairs without those that hold of every run, or that only add ways out to another.
+    fn strongest(&self, pairs: Vec<Pair>) -> Vec<Pair> {
+        let ways = |pair: &Pair| {
+            [pair.recurrence, pair.persistence].map(|it| self.formulas.conjuncts(!it)).concat()
+        };
+        let implies = |a: &Pair, b: &Pair| ways(a).iter().all(|way| ways(b).contains(way));
+        let mut kept: Vec<Pair> = Vec::new();
+        for pair in pairs {
+            let own = ways(&pair);
+            let is_valid = own.iter().any(|&way| way == FormulaId::FALSE || own.contains(&!way));
+            if !is_valid && !kept.iter().any(|old| implies(old, &pair)) {
+                kept.retain(|old| !implies(&pair, old));
+                kept.push(pair);
+            }
+        }
+        kept
     }
 
     /// One step of rewriting. `outer` is an invariance in `formula` with an eventuality under it.

@@ -40,6 +40,8 @@ pub struct Scheduler {
     /// The labels of a robot that has reached the subgoal.
     pub(crate) arrival: Letter,
     forecast: Forecast,
+    /// The legs of the route in hand.
+    legs_left: usize,
     /// The objectives that wait for the inputs, each with the moves that do it no harm.
     waiting: Vec<(usize, Diagram)>,
     /// The objectives that are being met by keeping to a region.
@@ -69,6 +71,7 @@ impl Scheduler {
             subgoal: Subgoal::default(),
             arrival: start.clone(),
             forecast: Forecast::default(),
+            legs_left: 0,
             waiting: Vec::new(),
             settled: Vec::new(),
             kept_waiting: None,
@@ -87,6 +90,26 @@ impl Scheduler {
     /// The labels of a robot that has done as it is told, with the inputs as they are.
     pub fn arrival(&self) -> &Letter {
         &self.arrival
+    }
+
+    /// The goals that are left before all that is owed now has been met, as far as is known.
+    pub fn subgoals_left(&self) -> Option<usize> {
+        let arena = &self.game.arena;
+        let is_owed = |&objective: &usize| self.position.is_owed(arena, objective);
+        let others = (0..arena.objectives.len())
+            .filter(is_owed)
+            .filter(|&it| Some(it) != self.turns.current);
+        (self.subgoal.mode != Mode::Stuck).then(|| others.count() + self.legs_left)
+    }
+
+    /// Whether no run from here satisfies all the rules together. Where that depends on the count
+    /// of some bound, or is too much work to find out, the answer is no.
+    pub fn is_doomed(&mut self) -> bool {
+        self.solution.terms.outlook != Outlook::Certain
+            && !self.game.arena.is_cautious
+            && self.game.satisfiable().is_ok_and(|positions| {
+                !self.game.arena.diagrams.holds(positions, &self.position.values)
+            })
     }
 
     /// Reads the next step. Its letter must obey the label rules, with implied labels filled in.
@@ -162,10 +185,9 @@ impl Scheduler {
             let has_grant = arena.objectives[objective].condition.grant != Diagram::FALSE;
             let is_met = was_owed && has_grant && (!is_owed || outcome.marks(component(objective)));
             // Under `G F p -> G F a`, reaching `a` ends the time in which `p` had to be shunned.
-            if let Some(current) =
-                self.turns.current.filter(|_| is_met && self.settled.contains(&objective))
-            {
-                self.turns.set_back(current);
+            if let Some(depth) = self.settled.iter().position(|&it| is_met && it == objective) {
+                let nested = self.settled[..depth].iter().copied().chain(self.turns.current);
+                nested.for_each(|other| self.turns.set_back(other));
             }
             // A patrol that starts in one of its places has been there.
             if is_met || !self.has_begun && !is_owed && self.characters[objective].is_standing {
@@ -173,6 +195,7 @@ impl Scheduler {
             }
             if is_owed && (is_met || !was_owed) {
                 let is_standing = self.characters[objective].is_standing;
+                self.turns.claims[objective].is_renewed = is_met;
                 self.turns.claims[objective].is_asked =
                     !is_standing && (is_on_request || reads_inputs(objective));
             }
@@ -231,6 +254,7 @@ impl Scheduler {
         let later = self.forecast.legs.iter().skip(usize::from(self.subgoal.mode == Mode::Reach));
         self.subgoal.ahead = later.take(AHEAD).map(|leg| Arc::new(leg.goal.clone())).collect();
 
+        self.legs_left = choice.pursuit.as_ref().map_or(0, |(_, route)| route.legs.len());
         let is_unpromised =
             choice.pursuit.is_some_and(|(_, route)| route.legs.is_empty() && !route.is_assured);
         self.kept_waiting = (is_unpromised && choice.could_work).then_some(choice.peers);

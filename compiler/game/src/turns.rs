@@ -20,6 +20,8 @@ const PATIENCE: u64 = 1000;
 pub(crate) struct Claim {
     /// Whether an input asked for it, or for the work that led to it.
     pub is_asked: bool,
+    /// Whether it was owed again at the very step at which it was last met.
+    pub is_renewed: bool,
     /// The legs that have been chosen for it without leading nearer.
     pub detours: u8,
     /// Whether it has lost something by what the robot has done since the last change of turn.

@@ -157,6 +157,19 @@ impl Variables {
 }
 
 impl Variable {
+    /// Where none of its labels holds.
+    pub fn none(&self, diagrams: &mut Diagrams) -> Diagram {
+        let beyond =
+            self.bits.of(self.labels.len()).rev().fold(Diagram::FALSE, |rest, (level, bit)| {
+                match bit {
+                    true => diagrams.branch(level, Diagram::FALSE, rest),
+                    false => diagrams.branch(level, rest, Diagram::TRUE),
+                }
+            });
+        let zero = diagrams.equals(self.bits, 0);
+        diagrams.or(zero, beyond)
+    }
+
     /// The label that holds, if any does.
     pub fn label(&self, values: &Valuation) -> Option<LabelId> {
         self.labels.get(values.number(self.bits).checked_sub(1)?).copied()

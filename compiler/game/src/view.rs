@@ -5,8 +5,8 @@
 
 use std::sync::Arc;
 
-use ltlc_logic::alphabet::Cube;
 use ltlc_logic::alphabet::diagram::{Diagram, Diagrams};
+use ltlc_logic::alphabet::{Cube, Literal};
 use ltlc_logic::budget::{Budget, Meter};
 use rustc_hash::FxHashMap;
 
@@ -168,8 +168,11 @@ impl<'a> View<'a> {
     pub fn prompt(&mut self, position: &Position, may_drop: bool) -> Diagram {
         let own = self.arena.variables.all.iter().rev().filter(|variable| !variable.is_input);
         own.fold(Diagram::TRUE, |rest, variable| {
-            let [dropped, kept] = [0, position.values.number(variable.bits)]
-                .map(|it| self.diagrams.equals(variable.bits, it));
+            let dropped = variable.none(self.diagrams);
+            let kept = match variable.label(&position.values) {
+                Some(label) => self.arena.variables.label(label, self.diagrams),
+                None => dropped,
+            };
             let either = if may_drop { self.diagrams.or(dropped, kept) } else { kept };
             self.diagrams.and(either, rest)
         })
@@ -195,13 +198,20 @@ impl<'a> View<'a> {
 
     /// The labels that the robot must keep true, beyond those that `allowed` makes it keep, so as
     /// to stay in `letters`. Its present labels must be among those.
-    pub fn station(&mut self, letters: Diagram, allowed: Diagram, position: &Position) -> Cube {
-        if self.has_floor(letters) {
-            return Cube::default();
+    pub fn station(&self, letters: Diagram, allowed: Diagram, position: &Position) -> Cube {
+        let (mut values, mut needed) = (position.values.clone(), Vec::new());
+        for variable in self.arena.variables.all.iter().rev().filter(|variable| !variable.is_input)
+        {
+            let Some(label) = variable.label(&values) else { continue };
+            let mut without = values.clone();
+            without.set_number(variable.bits, 0);
+            if self.diagrams.holds(letters, &without) {
+                values = without;
+            } else if self.diagrams.holds(allowed, &without) {
+                needed.push(Literal { label, holds: true });
+            }
         }
-        let outside = self.diagrams.and(allowed, !letters);
-        let cube = self.arena.variables.cube_around(&position.values, outside, self.diagrams);
-        cube.literals().iter().copied().filter(|literal| literal.holds).collect()
+        needed.into()
     }
 
     /// The position with the robot's labels changed to the fewest that are among `letters`.

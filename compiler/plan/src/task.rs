@@ -123,6 +123,13 @@ impl Plan {
         }
     }
 
+    /// The robot's labels before it has moved: those of its world's start, or else none.
+    pub fn start(&self) -> Letter {
+        let robot = self.world.as_ref().and_then(|world| world.robot.as_ref());
+        let names = robot.iter().flat_map(|robot| &robot.at_start);
+        names.filter_map(|name| self.formulas.find_label(name)).collect()
+    }
+
     /// A plan with just one of these tasks.
     pub fn only(&self, task: &Task) -> Plan {
         let mut assumptions = self.assumptions.clone();

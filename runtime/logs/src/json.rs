@@ -34,6 +34,8 @@ pub struct Line {
     pub costs: Option<Prices>,
     /// The costs from each label.
     pub between: Option<BTreeMap<String, Prices>>,
+    /// The steps that one unit of cost takes; NaN if what is given is no number.
+    pub pace: Option<f64>,
     /// Why the rest may not be what the line means. That is an error, except in a line that has
     /// been acted on already, and so is part of a mission's history whatever it meant.
     pub objection: Option<String>,
@@ -112,6 +114,10 @@ impl<'de> Visitor<'de> for LineVisitor<'_> {
                     line.between =
                         map.next_value().map_err(explain("an object of objects of numbers"))?
                 }
+                "pace" if !is_declared(step.vocabulary, "pace") => {
+                    let json = map.next_value::<&RawValue>()?.get();
+                    line.pace = (json != "null").then(|| json.parse().unwrap_or(f64::NAN));
+                }
                 "reset" if !is_declared(step.vocabulary, "reset") => {
                     line.reset = map.next_value().map_err(explain("true or false"))?
                 }
@@ -173,7 +179,8 @@ impl<'a> Shape<'a> {
         if !self.has_list {
             let missing =
                 || "`labels` is missing; list the labels that hold, or give `[]`".to_owned();
-            let is_aside = line.reset || line.costs.is_some() || line.between.is_some();
+            let is_aside =
+                line.reset || line.costs.is_some() || line.between.is_some() || line.pace.is_some();
             if (is_aside || self.opens_trace || self.closes_trace) && step.is_blank() {
                 if let Some(key) = self.other_list.as_ref().filter(|_| !self.opens_trace) {
                     step.object(format!(

@@ -1,6 +1,7 @@
 //! Costs as a table by label.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use ltlc_compiler::alphabet::Cube;
@@ -15,47 +16,75 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CostTable {
     here: FxHashMap<LabelId, Option<f64>>,
-    #[serde(with = "indexmap::map::serde_seq")]
-    between: IndexMap<(LabelId, LabelId), Option<f64>, FxBuildHasher>,
+    /// Shared, as it is large and mostly given once.
+    between: Arc<Between>,
+    /// The steps that one unit of cost takes.
+    pace: Option<f64>,
     /// The cost of a leg that it has said nothing of: the greatest that it has named.
     unknown: f64,
     #[serde(skip)]
     is_used: bool,
 }
 
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Between {
+    #[serde(with = "indexmap::map::serde_seq")]
+    legs: IndexMap<(LabelId, LabelId), Option<f64>, FxBuildHasher>,
+    dearest: f64,
+}
+
 impl CostTable {
-    /// The table with `costs` from here and costs `between` labels in place of its own, where they
-    /// are given; `None` if neither is.
+    /// Fails unless `pace` can be the steps that a unit of cost takes.
+    pub fn check_pace(pace: f64) -> Result<(), String> {
+        let why = "`pace` must be a number above 0: the steps that one unit of cost takes";
+        if pace > 0.0 && pace.is_finite() { Ok(()) } else { Err(why.to_owned()) }
+    }
+
+    /// The table with `costs` from here, costs `between` labels and a `pace` in place of its own,
+    /// where they are given; `None` if none is.
     pub fn revised(
         &self,
         costs: Option<Prices>,
         between: Option<BTreeMap<String, Prices>>,
+        pace: Option<f64>,
         vocabulary: &mut Vocabulary,
     ) -> Result<Option<CostTable>, String> {
-        if costs.is_none() && between.is_none() {
+        if costs.is_none() && between.is_none() && pace.is_none() {
             return Ok(None);
         }
-        let mut table = CostTable { is_used: false, ..self.clone() };
+        let mut table = CostTable { is_used: false, pace: pace.or(self.pace), ..self.clone() };
         if let Some(costs) = costs {
             table.here = by_label(costs, vocabulary)?.into_iter().collect();
         }
         if let Some(between) = between {
-            table.between.clear();
+            let mut legs = IndexMap::default();
             for (from, costs) in between {
                 let Some(from) = vocabulary.label(&from)? else { continue };
-                table.between.extend(
+                legs.extend(
                     by_label(costs, vocabulary)?.into_iter().map(|(to, cost)| ((from, to), cost)),
                 );
             }
+            let dearest = legs.values().flatten().fold(0.0, |a, b: &f64| b.max(a));
+            table.between = Arc::new(Between { legs, dearest });
         }
-        table.unknown =
-            table.here.values().chain(table.between.values()).flatten().fold(0.0, |a, b| b.max(a));
+        table.unknown = table.here.values().flatten().fold(table.between.dearest, |a, b| b.max(a));
         Ok(Some(table))
     }
 
     /// Whether this differs from `old` by more than drift, so that the route is to be chosen again.
     pub(crate) fn is_news_to(&self, old: &CostTable) -> bool {
-        self.outline() != old.outline()
+        let (new_legs, old_legs) = (&self.between.legs, &old.between.legs);
+        let is_alike = |new: &Option<f64>, old: Option<&Option<f64>>| {
+            old.is_some_and(|old| old.is_some() == new.is_some())
+        };
+        let has_same_legs = || {
+            new_legs.len() == old_legs.len()
+                && new_legs.iter().all(|(leg, cost)| is_alike(cost, old_legs.get(leg)))
+        };
+        self.pace.is_some() != old.pace.is_some()
+            || self.here.len() != old.here.len()
+            || !self.here.iter().all(|(label, cost)| is_alike(cost, old.here.get(label)))
+            || !Arc::ptr_eq(&self.between, &old.between) && !has_same_legs()
     }
 
     /// Whether any cost has been read from it.
@@ -68,22 +97,20 @@ impl CostTable {
         if self.unknown.is_normal() { self.unknown } else { 1.0 }
     }
 
-    /// The labels and legs that have a cost, and whether each is within reach.
-    fn outline(&self) -> Vec<(Option<LabelId>, LabelId, bool)> {
-        let here = self.here.iter().map(|(&to, cost)| (None, to, cost.is_some()));
-        let between =
-            self.between.iter().map(|(&(from, to), cost)| (Some(from), to, cost.is_some()));
-        let mut outline: Vec<_> = here.chain(between).collect();
-        outline.sort_unstable();
-        outline
+    /// What its costs are multiplied by. A search tells costs apart over some twelve powers of ten,
+    /// whatever the robot's unit.
+    fn scale(&self) -> f64 {
+        100.0 / 10_f64.powf(self.usual().log10().floor())
     }
 }
 
 impl Costs for CostTable {
     fn cost(&mut self, after: Option<&Cube>, goal: &Goal) -> Option<f64> {
-        // A search tells costs apart over some twelve powers of ten, whatever the robot's unit.
-        let cost = InOwnUnit(self).cost(after, goal)?;
-        Some(cost / 10_f64.powf(self.usual().log10().floor()) * 100.0)
+        Some(InOwnUnit(self).cost(after, goal)? * self.scale())
+    }
+
+    fn pace(&self) -> Option<f64> {
+        Some(self.pace? / self.scale())
     }
 }
 
@@ -93,7 +120,7 @@ pub(crate) struct InOwnUnit<'a>(pub &'a mut CostTable);
 impl Costs for InOwnUnit<'_> {
     fn cost(&mut self, after: Option<&Cube>, goal: &Goal) -> Option<f64> {
         self.0.is_used = true;
-        let CostTable { here, between, .. } = &self.0;
+        let (here, between) = (&self.0.here, &self.0.between.legs);
         let wanted = |cube: &'_ Cube| {
             cube.literals().iter().filter(|l| l.holds).map(|l| l.label).collect::<Vec<_>>()
         };
@@ -108,7 +135,12 @@ impl Costs for InOwnUnit<'_> {
             };
             dearest = cost.map_or(dearest, |cost| Some(cost.max(dearest.unwrap_or(0.0))));
         }
-        dearest.or_else(|| Some(UniformCosts.cost(after, goal)? * self.0.usual()))
+        // What has no cost of its own, such as picking something up, takes no travel where it is.
+        let is_there =
+            || wanted(&goal.reach).iter().any(|to| origins.contains(to) && here.contains_key(to));
+        dearest
+            .or_else(|| is_there().then_some(0.0))
+            .or_else(|| Some(UniformCosts.cost(after, goal)? * self.0.usual()))
     }
 }
 

@@ -41,11 +41,11 @@ mod verdict;
 
 pub use cost_table::CostTable;
 pub use history::History;
+pub use ltlc_compiler::plan::{Mode, Subgoal};
 pub use mission::{Mission, Reply};
-pub use monitor::Monitor;
 pub use score::{Cause, Ending, Limits, Outcome};
 pub use session::Session;
-pub use subgoal::{Mode, NamedGoal, NamedSubgoal, Subgoal};
+pub use subgoal::{NamedGoal, NamedSubgoal};
 pub use summary::{Episode, Summary};
 pub use supervisor::{Refusal, Supervisor};
 pub use verdict::Verdict;

@@ -23,6 +23,11 @@ impl<S> Clone for Shared<S> {
 }
 
 impl<S> Shared<S> {
+    /// Equal numbers mean equal situations, under the terms of [`is`](Self::is).
+    pub fn number(&self) -> u64 {
+        self.0
+    }
+
     /// A quick test of equality. It can miss a situation that the memo has forgotten since.
     pub fn is(&self, other: &Shared<S>) -> bool {
         self.0 == other.0

@@ -1,6 +1,5 @@
 //! The supervisor behind `ltlc serve`: a line of JSON in, a line of JSON out.
 
-use ltlc_compiler::formula::Formulas;
 use ltlc_compiler::plan::{Plan, Task};
 use ltlc_logs::{Clock, Line, Record, Sampler, Timing, Vocabulary};
 use serde::Serialize;
@@ -16,11 +15,11 @@ const MAX_REPLAYED: usize = 1024;
 
 /// The answer to a request.
 #[derive(Debug, Serialize)]
-pub struct Reply {
+pub struct Reply<'a> {
     verdict: Verdict,
     laps: u64,
     #[serde(flatten)]
-    subgoal: NamedSubgoal,
+    subgoal: NamedSubgoal<'a>,
     /// The number of the last step, from 0.
     step: Option<u64>,
 }
@@ -30,7 +29,6 @@ pub struct Reply {
 #[derive(Clone, Debug)]
 pub struct Mission {
     name: String,
-    formulas: Formulas,
     vocabulary: Vocabulary,
     clock: Clock,
     run: Run,
@@ -88,7 +86,6 @@ impl Mission {
         let counts_steps = run.sampler.as_ref().is_some_and(Sampler::counts_steps);
         Ok(Mission {
             name: task.name.clone(),
-            formulas: plan.formulas.clone(),
             vocabulary: Vocabulary::timed(plan, timing),
             clock: Clock::new(timing),
             fresh: (Clock::new(timing), run.clone()),
@@ -132,14 +129,19 @@ impl Mission {
     }
 
     fn act(&mut self, line: &[u8], is_answered: bool) -> Result<(), String> {
-        let Line { record, reset, costs, between, objection } = self.vocabulary.parse(line)?;
+        let Line { record, reset, costs, between, pace, objection } =
+            self.vocabulary.parse(line)?;
         let time = record.as_ref().and_then(|record| record.time.as_ref());
+        let (pace, objection) = match pace.map(CostTable::check_pace) {
+            Some(Err(why)) => (None, objection.or(Some(why))),
+            _ => (pace, objection),
+        };
         match objection.or_else(|| self.clock.objection(time)) {
             Some(why) if is_answered => self.vocabulary.warnings.add("answered before", || why),
             Some(why) => return Err(why),
             None => {}
         }
-        let table = self.run.session.table().revised(costs, between, &mut self.vocabulary)?;
+        let table = self.run.session.table().revised(costs, between, pace, &mut self.vocabulary)?;
         if reset {
             self.end_run();
             let table = self.run.session.table().clone();
@@ -180,12 +182,12 @@ impl Mission {
     }
 
     /// Where the mission stands, and what the robot is to do.
-    pub fn reply(&self) -> Reply {
+    pub fn reply(&self) -> Reply<'_> {
         let supervisor = self.run.session.supervisor();
         Reply {
             verdict: supervisor.verdict(),
             laps: supervisor.laps(),
-            subgoal: supervisor.subgoal().named_briefly(&self.formulas),
+            subgoal: supervisor.named_subgoal(),
             step: supervisor.has_begun().then(|| supervisor.steps()),
         }
     }

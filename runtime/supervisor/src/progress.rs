@@ -6,7 +6,7 @@ use ltlc_compiler::alphabet::Cube;
 use ltlc_compiler::plan::Costs;
 use rustc_hash::FxHashMap;
 
-use crate::subgoal::{Mode, Subgoal};
+use ltlc_compiler::plan::{Mode, Subgoal};
 
 /// An episode ends after this many steps with no progress.
 const PATIENCE: u64 = 1000;

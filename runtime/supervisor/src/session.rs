@@ -7,11 +7,11 @@ use ltlc_compiler::plan::Costs;
 use crate::cost_table::{CostTable, InOwnUnit};
 use crate::history::History;
 use crate::score::{Ending, Limits};
-use crate::subgoal::Subgoal;
 use crate::summary::Episode;
 use crate::supervisor::Supervisor;
 use crate::termination::Termination;
 use crate::verdict::Verdict;
+use ltlc_compiler::plan::Subgoal;
 
 /// The steps between two looks at whether a policy can still take the route.
 const RECONSIDER_EVERY: u64 = 50;

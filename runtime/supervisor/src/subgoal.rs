@@ -1,95 +1,102 @@
-//! What a robot is told to do, and the one form in which programs are given that.
+//! The one form in which programs are given a subgoal: with names in place of numbers.
 
-use std::sync::Arc;
-
-use ltlc_compiler::alphabet::Cube;
+use ltlc_compiler::alphabet::{Cube, any_of};
+use ltlc_compiler::diagnostic::quote;
 use ltlc_compiler::formula::Formulas;
-use ltlc_compiler::plan::Goal;
-use serde::Serialize;
-use serde_json::Value;
+use ltlc_compiler::plan::{Clause, Goal, Mode, Obstacle, Subgoal};
+use serde::{Serialize, Serializer};
 
-/// What kind of thing the robot is asked to do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Mode {
-    /// Keep out of `avoid` until `reach` holds.
-    Reach,
-    /// Keep `reach` true.
-    Hold,
-    /// Keep out of `avoid` until the inputs change.
-    Wait,
-    /// Nothing more: the spec is satisfied.
-    Done,
-    /// There is no route from here. Keeping out of `avoid` at least makes nothing worse.
-    #[default]
-    Stuck,
+/// A [`Subgoal`] as `ltlc serve`, Python and traces give it.
+#[derive(Debug, Serialize)]
+pub struct NamedSubgoal<'a> {
+    mode: Mode,
+    reach: Named<'a, Cube>,
+    avoid: Named<'a, [Cube]>,
+    until: Named<'a, [Cube]>,
+    forbidden: Named<'a, [Cube]>,
+    stay: bool,
+    ahead: Vec<NamedGoal<'a>>,
+    #[serde(rename = "for")]
+    serves: Vec<&'a str>,
+    late: Vec<&'a str>,
+    broken: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
 }
 
-/// What the robot is to do now.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Subgoal {
-    /// What kind of thing.
-    pub mode: Mode,
-    /// What to reach and what to avoid.
-    pub goal: Arc<Goal>,
-    /// Whether it will have to stay there, and so should arrive slowly.
-    pub stay: bool,
-    /// Whether `reach` has to hold at the very next step, because the world has left no time.
-    pub is_urgent: bool,
-    /// The goals that come next, as far as they are planned.
-    pub ahead: Vec<Arc<Goal>>,
-    /// In [`Mode::Wait`], the inputs that are waited for.
-    pub until: Vec<Cube>,
-}
-
-impl Subgoal {
-    pub(crate) fn new(mode: Mode, goal: Goal) -> Subgoal {
-        let stay = matches!(mode, Mode::Hold | Mode::Stuck);
-        Subgoal { mode, goal: Arc::new(goal), stay, ..Subgoal::default() }
-    }
-
-    /// The subgoal with the names that `formulas` has for its labels.
-    pub fn named(&self, formulas: &Formulas) -> NamedSubgoal {
-        let ahead = self.ahead.iter().map(|goal| NamedGoal::new(goal, formulas)).collect();
-        NamedSubgoal { stay: Some(self.stay), ahead: Some(ahead), ..self.named_briefly(formulas) }
-    }
-
-    /// The same without `stay` and `ahead`.
-    pub(crate) fn named_briefly(&self, formulas: &Formulas) -> NamedSubgoal {
+impl<'a> NamedSubgoal<'a> {
+    /// `broken` are the positions among `clauses` of those that the last step broke.
+    pub(crate) fn new(
+        subgoal: &'a Subgoal,
+        broken: &[usize],
+        clauses: &'a [Clause],
+        formulas: &'a Formulas,
+    ) -> Self {
+        let texts = |rules: &[usize]| {
+            let mut texts: Vec<_> = rules.iter().map(|&rule| &clauses[rule].text[..]).collect();
+            texts.dedup();
+            texts
+        };
+        let rule = |rule: usize| quote(&clauses[rule].text);
+        let reason = || match &subgoal.obstacle {
+            Some(Obstacle::OutOfReach(wanting, goal)) => {
+                let goal = quote(&any_of(formulas, std::slice::from_ref(goal)));
+                format!(
+                    "{} needs {goal}, and the costs say that it is out of reach",
+                    rule(*wanting)
+                )
+            }
+            Some(Obstacle::Unsafe(wanting)) => {
+                format!(
+                    "{} cannot be served from here without the risk of breaking a rule",
+                    rule(*wanting)
+                )
+            }
+            None => "no route from here satisfies the spec".to_owned(),
+        };
         NamedSubgoal {
-            mode: self.mode,
-            goal: NamedGoal::new(&self.goal, formulas),
-            until: Cube::list_to_json(&self.until, formulas),
-            stay: None,
-            ahead: None,
+            mode: subgoal.mode,
+            reach: Named(&subgoal.goal.reach, formulas),
+            avoid: Named(&subgoal.goal.avoid, formulas),
+            until: Named(&subgoal.until, formulas),
+            forbidden: Named(&subgoal.forbidden, formulas),
+            stay: subgoal.stay,
+            ahead: subgoal.ahead.iter().map(|goal| NamedGoal::new(goal, formulas)).collect(),
+            serves: texts(&subgoal.serves),
+            late: texts(&subgoal.late),
+            broken: texts(broken),
+            reason: (subgoal.mode == Mode::Stuck).then(reason),
         }
     }
 }
 
-/// A [`Subgoal`] as `ltlc serve` and Python give it.
-#[derive(Debug, Serialize)]
-pub struct NamedSubgoal {
-    mode: Mode,
-    #[serde(flatten)]
-    goal: NamedGoal,
-    until: Value,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stay: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ahead: Option<Vec<NamedGoal>>,
-}
-
 /// A [`Goal`], likewise.
 #[derive(Debug, Serialize)]
-pub struct NamedGoal {
-    reach: Value,
-    avoid: Value,
+pub struct NamedGoal<'a> {
+    reach: Named<'a, Cube>,
+    avoid: Named<'a, [Cube]>,
 }
 
-impl NamedGoal {
+impl<'a> NamedGoal<'a> {
     /// `goal` with the names that `formulas` has for its labels.
-    pub fn new(goal: &Goal, formulas: &Formulas) -> NamedGoal {
-        let avoid = Cube::list_to_json(&goal.avoid, formulas);
-        NamedGoal { reach: goal.reach.to_json(formulas), avoid }
+    pub fn new(goal: &'a Goal, formulas: &'a Formulas) -> Self {
+        NamedGoal { reach: Named(&goal.reach, formulas), avoid: Named(&goal.avoid, formulas) }
+    }
+}
+
+#[derive(Debug)]
+struct Named<'a, T: ?Sized>(&'a T, &'a Formulas);
+
+impl Serialize for Named<'_, Cube> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(
+            self.0.literals().iter().map(|literal| (self.1.name(literal.label), literal.holds)),
+        )
+    }
+}
+
+impl Serialize for Named<'_, [Cube]> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(|cube| Named(cube, self.1)))
     }
 }

@@ -3,18 +3,22 @@
 use std::sync::{Arc, OnceLock};
 
 use ltlc_compiler::alphabet::Letter;
-use ltlc_compiler::budget::OverBudget;
+use ltlc_compiler::budget::{Budget, OverBudget};
 use ltlc_compiler::diagnostic::quote;
+use ltlc_compiler::formula::LabelId;
+use ltlc_compiler::game::{Game, Mission, Scheduler};
 use ltlc_compiler::plan::{Costs, NoPlan, Plan, Solo, Task};
 
 use crate::audit::{Audit, Options};
 use crate::history::History;
 use crate::monitor::Monitor;
+use crate::monitor::by_rule::RuleMonitor;
 use crate::score::Score;
 use crate::strategy::Strategy;
 use crate::strategy::route::RouteStrategy;
-use crate::subgoal::{Mode, Subgoal};
+use crate::subgoal::NamedSubgoal;
 use crate::verdict::Verdict;
+use ltlc_compiler::plan::{Mode, Subgoal};
 
 /// Why a task cannot be supervised.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,8 +31,12 @@ pub enum Refusal {
     TooLarge(String, OverBudget),
 }
 
-/// The strategy for a task, or why it has none.
-fn strategy_for(solo: &Solo) -> Result<Result<Box<dyn Strategy>, NoPlan>, OverBudget> {
+/// The most rules, and the most states, with which a reactive spec is monitored as a whole.
+const WHOLE_RULES: usize = 8;
+const WHOLE_STATES: usize = 20_000;
+
+/// The route strategy for a task, or why it has none.
+fn route_strategy(solo: &Solo) -> Result<Result<Box<dyn Strategy>, NoPlan>, OverBudget> {
     let mut graph = solo.graph();
     Ok(match graph.outline(solo.task.formula)? {
         Ok(_) => Ok(Box::new(RouteStrategy::new(graph, solo)?)),
@@ -40,10 +48,20 @@ fn strategy_for(solo: &Solo) -> Result<Result<Box<dyn Strategy>, NoPlan>, OverBu
 /// another run, and starts with all that the original has worked out.
 #[derive(Clone, Debug)]
 pub struct Supervisor {
-    monitor: Monitor,
+    /// The labels that make a difference.
+    labels: Letter,
+    rules: RuleMonitor,
+    /// The monitor of the whole spec, which sees at once when rules come to clash. Where a game is
+    /// played it is kept only while it is small, since the game sees that too, except for a clash
+    /// that comes of counting steps.
+    whole: Option<Monitor>,
+    is_game: bool,
+    verdict: Verdict,
+    /// The clauses that the last step broke.
+    broken: Vec<usize>,
     strategy: Box<dyn Strategy>,
     score: Score,
-    /// The subgoal before the first step and once the verdict is certain, which is not the strategy's.
+    /// The subgoal before the first step and once nothing is left to do, which is not the strategy's.
     fixed: Option<Subgoal>,
     /// The plan of this task alone, and its audit before the first step, once one has been needed.
     audit: Arc<(Plan, OnceLock<Result<Audit, OverBudget>>)>,
@@ -54,15 +72,35 @@ impl Supervisor {
     pub fn new(plan: &Plan, task: &Task) -> Result<Supervisor, Refusal> {
         let no_plan = |reason| Refusal::NoPlan(task.name.clone(), reason);
         let too_large = |reason| Refusal::TooLarge(task.name.clone(), reason);
-        let solo = plan.solo(task);
-        let strategy = strategy_for(&solo).map_err(too_large)?.map_err(no_plan)?;
-        let monitor = Monitor::for_supervisor(&solo).map_err(too_large)?;
-        if monitor.verdict() == Verdict::Violated {
+        let (solo, mission, plan) = (plan.solo(task), Mission::new(plan, task), plan.only(task));
+        // Without inputs a route will do, so a game is not worth much work.
+        let budget =
+            if solo.watched.is_empty() { Budget::states(25_000) } else { Budget::default() };
+        let start = plan.start();
+        let scheduler =
+            mission.is_reactive().then(|| Scheduler::new(Game::new(&mission, budget)?, &start));
+        let (mut strategy, is_game): (Box<dyn Strategy>, _) = match scheduler {
+            Some(Ok(scheduler)) => (Box::new(scheduler), true),
+            Some(Err(reason)) if !solo.watched.is_empty() => return Err(too_large(reason)),
+            _ => (route_strategy(&solo).map_err(too_large)?.map_err(no_plan)?, false),
+        };
+        let rules = RuleMonitor::new(&plan).map_err(too_large)?;
+        let whole =
+            (!is_game || rules.width() <= WHOLE_RULES).then(|| Monitor::for_supervisor(&solo));
+        let whole = whole
+            .transpose()
+            .or_else(|reason| if is_game { Ok(None) } else { Err(too_large(reason)) })?;
+        let verdict = whole.as_ref().map_or(rules.verdict, Monitor::verdict);
+        if verdict == Verdict::Violated || whole.is_none() && strategy.is_doomed() {
             return Err(no_plan(NoPlan::Unsatisfiable));
         }
-        let plan = plan.only(task);
         Ok(Supervisor {
-            monitor,
+            labels: solo.labels.clone(),
+            rules,
+            whole,
+            is_game,
+            verdict,
+            broken: Vec::new(),
             strategy,
             score: Score::new(plan.formulas.clone(), plan.tasks[0].formula),
             fixed: Some(Subgoal { mode: Mode::Wait, ..Subgoal::default() }),
@@ -71,24 +109,47 @@ impl Supervisor {
     }
 
     /// Reads the labels of the next step, which must obey the rules and have their implied labels
-    /// filled in. `costs` is asked only when there is a route to choose.
+    /// filled in. `costs` is asked only when there is a route to choose, or a deadline to watch.
     pub fn observe(
         &mut self,
         letter: &Letter,
         costs: &mut dyn Costs,
     ) -> Result<Verdict, OverBudget> {
-        let letter = &letter.only(&self.monitor.labels);
-        let verdict = self.monitor.observe(letter)?;
-        self.fixed = match verdict {
-            Verdict::Open => None,
-            Verdict::Satisfied => Some(Subgoal { mode: Mode::Done, ..Subgoal::default() }),
-            Verdict::Violated => Some(Subgoal::default()),
-        };
-        if self.fixed.is_none() {
-            self.strategy.observe(letter, costs)?;
+        let (whole_letter, letter) = (letter, &letter.only(&self.labels));
+        self.rules.observe(letter)?;
+        let was_open = self.verdict == Verdict::Open;
+        if let Some(whole) = self.whole.as_mut().filter(|_| was_open) {
+            let verdict = whole.observe(letter);
+            if self.is_game && (verdict.is_err() || whole.follower.state_count() > WHOLE_STATES) {
+                self.whole = None;
+            } else {
+                self.verdict = verdict?;
+            }
         }
-        self.score.observe(letter, verdict, self.monitor.holds())?;
-        Ok(verdict)
+        if was_open && self.whole.is_none() {
+            self.verdict = self.rules.verdict;
+        }
+
+        self.fixed = (self.verdict == Verdict::Satisfied)
+            .then(|| Subgoal { mode: Mode::Done, ..Subgoal::default() });
+        if self.fixed.is_none() {
+            // A game also follows the assumptions, which may have labels of their own.
+            self.strategy.observe(if self.is_game { whole_letter } else { letter }, costs)?;
+        }
+        if self.verdict == Verdict::Open && self.whole.is_none() && self.strategy.is_doomed() {
+            self.verdict = Verdict::Violated;
+        }
+        self.broken.clone_from(&self.rules.broken);
+        // Rules that can each be kept, but no longer all together, clash by what this step set off.
+        if was_open && self.verdict == Verdict::Violated && self.broken.is_empty() {
+            self.broken.clone_from(&self.rules.moved);
+        }
+        self.score.observe(
+            letter,
+            self.verdict,
+            self.verdict != Verdict::Violated && self.rules.holds,
+        )?;
+        Ok(self.verdict)
     }
 
     /// Chooses another route if `costs` puts a goal of this one out of reach, or if there was none.
@@ -103,7 +164,7 @@ impl Supervisor {
 
     /// The verdict on the steps so far.
     pub fn verdict(&self) -> Verdict {
-        self.monitor.verdict()
+        self.verdict
     }
 
     /// What the robot is to do now.
@@ -111,9 +172,25 @@ impl Supervisor {
         self.fixed.as_ref().unwrap_or_else(|| self.strategy.subgoal())
     }
 
-    /// The monitor of the run.
-    pub fn monitor(&self) -> &Monitor {
-        &self.monitor
+    /// The same, as programs are given it, with the rules that the last step broke.
+    pub fn named_subgoal(&self) -> NamedSubgoal<'_> {
+        let plan = &self.audit.0;
+        NamedSubgoal::new(self.subgoal(), &self.broken, &plan.tasks[0].clauses, &plan.formulas)
+    }
+
+    /// The rules that the last step broke, by their positions among the task's clauses.
+    pub fn broken(&self) -> &[usize] {
+        &self.broken
+    }
+
+    /// The labels that the spec still speaks of, sorted.
+    pub fn open_labels(&self) -> Vec<LabelId> {
+        self.whole.as_ref().map_or_else(|| self.rules.open_labels(), Monitor::open_labels)
+    }
+
+    /// A number that changes whenever what is left of the spec changes.
+    pub fn changes(&self) -> u64 {
+        self.whole.as_ref().map_or(self.rules.changes, Monitor::changes)
     }
 
     pub(crate) fn score(&self) -> &Score {

@@ -6,9 +6,9 @@ use ltlc_compiler::plan::Costs;
 use crate::history::History;
 use crate::progress::Progress;
 use crate::score::{Cause, Ending, Limits, Outcome};
-use crate::subgoal::Mode;
 use crate::summary::Episode;
 use crate::supervisor::Supervisor;
+use ltlc_compiler::plan::Mode;
 
 /// Watches one episode for its end.
 #[derive(Clone, Debug)]

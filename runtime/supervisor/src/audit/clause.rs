@@ -8,6 +8,7 @@ use ltlc_logs::Time;
 
 use super::report::{Breach, Owed};
 use crate::memo::Shared;
+use crate::monitor::cases::Cases;
 use crate::monitor::standing::{Follower, Standing};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,22 +17,14 @@ pub(super) struct Moment {
     pub time: Option<Time>,
 }
 
-/// The steps from which one standing has come about.
-#[derive(Clone, Debug)]
-struct Case {
-    standing: Shared<Standing>,
-    since: Moment,
-}
-
 #[derive(Clone, Debug)]
 pub(super) struct Account {
     pub text: String,
     pub standing: Shared<Standing>,
     /// When each of the standing's pending formulas arose.
     since: Vec<Moment>,
-    /// For listing every breach of a rule `G a`: the start of `a`, which each step opens a case of.
-    body: Option<Shared<Standing>>,
-    cases: Vec<Case>,
+    /// For listing every breach of a rule `G a`.
+    cases: Option<Cases<Moment>>,
     pub breaches: Vec<Breach>,
 }
 
@@ -41,19 +34,12 @@ impl Account {
         follower: &mut Follower,
         lists_breaches: bool,
     ) -> Result<Account, OverBudget> {
-        let body = match *follower.formulas().node(clause.formula) {
-            Node::Always(body) if lists_breaches => Some(follower.start(body)?),
+        let cases = match *follower.formulas().node(clause.formula) {
+            Node::Always(body) if lists_breaches => Some(Cases::new(follower.start(body)?)),
             _ => None,
         };
         let (text, standing) = (clause.text.clone(), follower.start_with_pending(clause.formula)?);
-        Ok(Account {
-            text,
-            standing,
-            since: Vec::new(),
-            body,
-            cases: Vec::new(),
-            breaches: Vec::new(),
-        })
+        Ok(Account { text, standing, since: Vec::new(), cases, breaches: Vec::new() })
     }
 
     pub fn observe(
@@ -67,21 +53,14 @@ impl Account {
             follower.advance(&mut self.standing, letter)?;
             self.date_pending(now);
         }
-        let Some(body) = &self.body else {
+        let Some(cases) = &mut self.cases else {
             if was_alive && !self.standing.is_alive {
                 self.note_breach(None, now);
             }
             return Ok(());
         };
-        let mut cases = std::mem::take(&mut self.cases);
-        cases.push(Case { standing: body.clone(), since: now });
-        for mut case in cases {
-            follower.advance(&mut case.standing, letter)?;
-            if !case.standing.is_alive {
-                self.note_breach(Some(case.since), now);
-            } else if self.cases.iter().all(|older| *older.standing != *case.standing) {
-                self.cases.push(case);
-            }
+        if let Some(since) = cases.observe(follower, letter, now, usize::MAX)? {
+            self.note_breach(Some(since), now);
         }
         Ok(())
     }
@@ -116,12 +95,12 @@ impl Account {
 
     /// A finite log has ended, and whatever is still owed is a breach.
     pub fn close(&mut self, now: Moment) {
-        let unmet = self.cases.iter().filter(|case| !case.standing.may_end());
-        let is_owing = self.body.is_none() && self.standing.is_alive && !self.standing.may_end();
+        let unmet =
+            self.cases.iter().flat_map(|cases| &cases.open).filter(|case| !case.0.may_end());
+        let is_owing = self.cases.is_none() && self.standing.is_alive && !self.standing.may_end();
         let own =
             is_owing.then(|| *self.since.iter().min_by_key(|since| since.step).unwrap_or(&now));
-        if let Some(since) = unmet.map(|case| case.since).chain(own).min_by_key(|since| since.step)
-        {
+        if let Some(since) = unmet.map(|case| case.1).chain(own).min_by_key(|since| since.step) {
             self.note_breach(Some(since), now);
         }
     }

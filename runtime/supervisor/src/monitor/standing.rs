@@ -76,6 +76,11 @@ impl Follower {
         self.endless.formulas()
     }
 
+    /// How many states its automaton has so far.
+    pub fn state_count(&self) -> usize {
+        self.endless.state_count()
+    }
+
     /// The standing of `formula` before any step.
     pub fn start(&mut self, formula: FormulaId) -> Result<Shared<Standing>, OverBudget> {
         let standing = self.unread(formula)?;

@@ -1,5 +1,6 @@
 //! Picks subgoals. A strategy has no say in a run's verdict or in its score.
 
+mod game;
 pub(crate) mod route;
 
 use std::fmt::Debug;
@@ -9,7 +10,7 @@ use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::budget::OverBudget;
 use ltlc_compiler::plan::Costs;
 
-use crate::subgoal::Subgoal;
+use ltlc_compiler::plan::Subgoal;
 
 /// Tells the robot of one run what to do. Given the same letters and costs it gives the same
 /// subgoals, and so does a clone: resuming, pickling and independent episodes all rest on that.
@@ -30,6 +31,11 @@ pub(crate) trait Strategy: Debug + DynClone + Send + Sync {
 
     /// The subgoals that are left before the task or its next lap is done, if it has a way there.
     fn subgoals_left(&self) -> Option<usize>;
+
+    /// Whether it has found that no run from here satisfies all the rules together.
+    fn is_doomed(&mut self) -> bool {
+        false
+    }
 }
 
 dyn_clone::clone_trait_object!(Strategy);

@@ -30,7 +30,7 @@ fn a_shut_door_is_waited_at_or_gone_round() {
     let mut through = run(&format!("{door} & F (doorway & F desk)"));
     assert_eq!(through.after("-"), "Wait true avoiding doorway until open");
     assert_eq!(through.after("open"), "Reach doorway");
-    assert_eq!(through.after("open+doorway doorway"), "Reach !doorway");
+    assert_eq!(through.after("open+doorway doorway"), "Reach desk avoiding doorway");
 
     let mut round = run(&format!("{door} & F (doorway | shelf & F desk)"));
     assert_eq!(round.after("open"), "Reach doorway");
@@ -41,7 +41,8 @@ fn a_shut_door_is_waited_at_or_gone_round() {
 fn what_can_be_done_is_done_before_waiting() {
     let mut run = run("F shelf & F (desk & open)");
     assert_eq!(run.after("-"), "Reach shelf");
-    assert_eq!(run.after("shelf"), "Wait true until open");
+    assert_eq!(run.after("shelf"), "Reach desk");
+    assert_eq!(run.after("- desk"), "Wait desk avoiding !desk until open");
 }
 
 #[test]
@@ -64,7 +65,10 @@ fn an_order_that_stays_on_does_not_bar_the_floor() {
 fn an_eventuality_that_needs_no_waiting_is_fulfilled_first() {
     let mut run = run("F (shelf & F desk) & G (order -> X (!desk U doorway))");
     assert_eq!(run.after("- order order+shelf"), "Reach doorway avoiding desk");
-    assert_eq!(run.after("order order+doorway"), "Wait true avoiding desk until !order");
+    assert_eq!(
+        run.after("order order+doorway"),
+        "Wait doorway avoiding desk | !doorway until !order"
+    );
 }
 
 #[test]
@@ -75,10 +79,16 @@ fn a_change_of_input_drops_no_sequence_that_is_half_done() {
 
 #[test]
 fn a_change_of_input_keeps_the_laps() {
-    for rule in ["G (order -> !doorway)", "G (order -> X !doorway)"] {
+    for (rule, avoiding) in
+        [("G (order -> !doorway)", " avoiding doorway"), ("G (order -> X !doorway)", "")]
+    {
         let mut run = run(&format!("G F shelf & G F desk & {rule}"));
         run.feed("shelf desk shelf order desk+order shelf desk+order -");
-        assert_eq!((run.supervisor.laps(), run.after("")), (3, "Reach shelf".into()), "{rule}");
+        assert_eq!(
+            (run.supervisor.laps(), run.after("")),
+            (3, format!("Reach shelf{avoiding}")),
+            "{rule}"
+        );
     }
 }
 
@@ -124,9 +134,12 @@ fn an_input_that_only_an_assumption_names_changes_nothing() {
 fn an_input_that_a_rule_ties_to_a_place_is_waited_for() {
     let dock = "atom dock; input blocked; exclusive dock, blocked;";
     let mut run = Run::new(&format!("{dock} spec s = F dock;"));
-    assert_eq!(run.after("blocked"), "Wait true until !blocked");
+    assert_eq!(run.after("blocked"), "Wait true avoiding dock until !blocked");
     assert_eq!(run.after("-"), "Reach dock");
-    assert_eq!(Run::new(&format!("{dock} spec s = G F !dock;")).after("- blocked"), "Hold true");
+    assert_eq!(
+        Run::new(&format!("{dock} spec s = G F !dock;")).after("- blocked"),
+        "Hold true avoiding dock"
+    );
 }
 
 /// Rules that a robot can keep whatever the inputs `i` and `j` do. `p` stands for one of those, and
@@ -163,7 +176,7 @@ fn cross_floor(run: &mut Run, periods: [(usize, usize); 2]) -> Vec<Letter> {
     let label = |name| run.plan.formulas.find_label(name).unwrap();
     let (inputs, places) = (["i", "j"].map(label), PLACES.map(label));
     let (mut letters, mut heading, mut way_left) = (Vec::new(), None, 0);
-    for step in 0..600 {
+    for step in 0..1800 {
         let here = heading.filter(|_| way_left == 0);
         let on = inputs.iter().zip(periods).filter(|(_, (on, period))| step % period < *on);
         let letter: Letter = on.map(|(&input, _)| input).chain(here).collect();
@@ -237,8 +250,8 @@ fn assert_is_kept(spec: &str, periods: [(usize, usize); 2]) {
     let declarations = "atom a, b, c, pit; exclusive a, b, c, pit; input i, j;";
     let mut run = Run::new(&format!("{declarations} spec task = {spec};"));
     let steps = cross_floor(&mut run, periods);
-    let repeats = |period: &usize| (300..600).all(|at| steps[at] == steps[at - period]);
-    let period = (12..300).step_by(12).find(repeats).unwrap();
-    let lasso = Lasso { prefix: steps[..300].to_vec(), cycle: steps[300..][..period].to_vec() };
+    let repeats = |period: &usize| (900..1800).all(|at| steps[at] == steps[at - period]);
+    let period = (12..900).step_by(12).find(repeats).unwrap();
+    let lasso = Lasso { prefix: steps[..900].to_vec(), cycle: steps[900..][..period].to_vec() };
     assert!(run.plan.formulas.holds_on(run.plan.tasks[0].formula, &lasso), "{:?}", lasso.cycle);
 }

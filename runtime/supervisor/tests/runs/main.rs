@@ -1,7 +1,9 @@
 //! The supervisor, driven by robots that only produce labels.
 
+mod deadlines;
 mod inputs;
 mod laps;
+mod missions;
 mod obedience;
 mod routes;
 mod scores;
@@ -73,6 +75,12 @@ impl<C: Costs> Run<C> {
             self.supervisor.observe(&self.letter(step), &mut self.costs).unwrap();
         }
         self.supervisor.verdict()
+    }
+
+    /// The reply after `steps`, as programs are given it.
+    fn reply(&mut self, steps: &str) -> serde_json::Value {
+        self.feed(steps);
+        serde_json::to_value(self.supervisor.named_subgoal()).unwrap()
     }
 
     /// The subgoal after `steps`, in words.

@@ -16,8 +16,8 @@ use ltlc_compiler::plan::{Costs, Route, Solo, SubgoalGraph};
 
 use crate::frontier::Frontier;
 use crate::strategy::Strategy;
-use crate::subgoal::{Mode, Subgoal};
 use laps::Laps;
+use ltlc_compiler::plan::{Mode, Subgoal};
 use scheduler::Scheduler;
 
 /// A route with more subgoals left than this is dear to choose, and so is not looked at again for a

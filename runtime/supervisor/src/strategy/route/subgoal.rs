@@ -9,7 +9,7 @@ use ltlc_compiler::plan::{Costs, Goal, Move, Route};
 
 use super::RouteStrategy;
 use crate::frontier::after;
-use crate::subgoal::{Mode, Subgoal};
+use ltlc_compiler::plan::{Mode, Subgoal};
 
 /// How many later goals a policy is told of.
 const AHEAD: usize = 5;
@@ -35,7 +35,7 @@ impl RouteStrategy {
         let until = self.awaited(&route, &next, letter)?;
         Ok(if next.needs_inputs || !until.is_empty() {
             let goal = Goal { avoid: self.graph.avoid(allowed)?, ..Goal::default() };
-            Subgoal { until, ..Subgoal::new(Mode::Wait, goal) }
+            Subgoal { until, ..subgoal(Mode::Wait, goal) }
         } else if route.stutter.steps == 0 {
             self.travelling(&route, &next, letter)
         } else if arrival != allowed && self.contains(arrival, &next.letter) {
@@ -43,7 +43,7 @@ impl RouteStrategy {
             let goal = Arc::new(self.graph.goal(arrival, &next.letter, allowed)?);
             Subgoal { goal, ..self.travelling(&route, &next, letter) }
         } else {
-            Subgoal::new(Mode::Hold, self.graph.goal(allowed, letter, allowed)?)
+            subgoal(Mode::Hold, self.graph.goal(allowed, letter, allowed)?)
         })
     }
 
@@ -112,9 +112,9 @@ impl RouteStrategy {
         if !self.contains(viable, letter)
             && let Some(escape) = self.escape(viable, letter, costs)?
         {
-            return Ok(Subgoal { is_urgent: true, ..Subgoal::new(Mode::Reach, escape) });
+            return Ok(Subgoal { is_urgent: true, ..subgoal(Mode::Reach, escape) });
         }
-        Ok(Subgoal::new(Mode::Stuck, self.graph.goal(viable, letter, viable)?))
+        Ok(subgoal(Mode::Stuck, self.graph.goal(viable, letter, viable)?))
     }
 
     /// The cheapest way to make the next letter `viable` that leaves a route.
@@ -139,4 +139,9 @@ impl RouteStrategy {
         }
         Ok(escapes.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, goal)| goal))
     }
+}
+
+fn subgoal(mode: Mode, goal: Goal) -> Subgoal {
+    let stay = matches!(mode, Mode::Hold | Mode::Stuck);
+    Subgoal { mode, goal: Arc::new(goal), stay, ..Subgoal::default() }
 }
