@@ -43,8 +43,7 @@ RULES = [
     ),
     (
         "fair_patrol({x}, {y})",
-        "G F {x} & G F {y} & G ({x} -> ({x} W (!{x} W {y})))"
-        " & G ({y} -> ({y} W (!{y} W {x})))",
+        "G F {x} & G F {y} & G ({x} -> ({x} W (!{x} W {y}))) & G ({y} -> ({y} W (!{y} W {x})))",
     ),
     ("stay({x})", "F G {x}"),
     ("avoid({x})", "G !{x}"),
@@ -72,8 +71,7 @@ RULES = [
     ("mirror_next({p}, {x})", "G ({p} <-> X {x})"),
     (
         "deliver({p}, m, {x}, {y})",
-        "G ({p} -> F ({x} & !m & F m)) & G (!m -> (!m W (m & {x})))"
-        " & G (m -> (m U ({y} & !m)))",
+        "G ({p} -> F ({x} & !m & F m)) & G (!m -> (!m W (m & {x}))) & G (m -> (m U ({y} & !m)))",
     ),
 ]
 ASSUMPTIONS = [
@@ -129,14 +127,11 @@ def synthesise(
     assumptions: list[str], rules: list[str], inputs: list[str], limit: float | None
 ) -> bool:
     assumed, kept = (
-        " & ".join(f"({part})" for part in parts or ["true"])
-        for parts in (assumptions, rules)
+        " & ".join(f"({part})" for part in parts or ["true"]) for parts in (assumptions, rules)
     )
     command = ["ltlsynt", "--semantics=Moore", "--realizability"]
     command += [f"--ins={','.join(inputs)}", "-f", f"({assumed}) -> ({kept})"]
-    said = subprocess.run(
-        command, capture_output=True, text=True, timeout=limit, check=False
-    )
+    said = subprocess.run(command, capture_output=True, text=True, timeout=limit, check=False)
     return {"REALIZABLE": True, "UNREALIZABLE": False}[said.stdout.strip()]
 
 
@@ -169,8 +164,7 @@ def random_mission(rng: random.Random) -> Mission:
         calls.append(call.format(**filled))
         rules.append(meaning.format(**filled))
     assumptions = [
-        assumption.format(**names())
-        for assumption in rng.choices(ASSUMPTIONS, k=rng.randint(0, 2))
+        assumption.format(**names()) for assumption in rng.choices(ASSUMPTIONS, k=rng.randint(0, 2))
     ]
     exclusive = PLACES[: rng.choice([2, 3, 3, 3])]
     spec = f"priority({', '.join(calls)})" if rng.random() < 0.2 else " & ".join(calls)
@@ -192,9 +186,7 @@ def check(ltlc: str, missions: list[Mission]) -> list[set[str]]:
         for name, mission in zip(names, missions, strict=True):
             Path(folder, name).write_text(mission.source)
         command = [str(Path(ltlc).resolve()), "check", "--json", *names]
-        said = subprocess.run(
-            command, cwd=folder, capture_output=True, text=True, check=False
-        )
+        said = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if said.returncode not in (0, 1):
         sys.exit(said.stderr)
     for found in map(json.loads, said.stdout.splitlines()):

@@ -72,7 +72,7 @@ fn explain(program: &Program, spec: &Spec, budget: &Budget, out: &mut String) ->
     let [satisfying, breaking] = examples(program, spec, budget);
     example(out, "satisfies it", &satisfying, "No run satisfies it: it is unsatisfiable.")?;
     example(out, "breaks it", &breaking, "No run breaks it: it is always true.")?;
-    section(out, "Plan", plan_in_words(program, spec, budget, budget).join("\n"))
+    section(out, "Plan", plan_in_words(program, spec, budget).join("\n"))
 }
 
 fn compare(program: &Program, specs: [&Spec; 2], budget: &Budget, out: &mut String) -> fmt::Result {

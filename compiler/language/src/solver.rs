@@ -16,6 +16,8 @@ use crate::resolve::{PartId, Program, Term};
 
 /// All the questions about one spec may cost as much as this many single ones.
 const QUESTIONS_AT_FULL_COST: u64 = 4;
+/// A game is one question about all the rules at once, and may cost as much as this many.
+const GAME_EFFORT: u64 = 10;
 
 pub(crate) struct Solver {
     tableau: Tableau,
@@ -116,6 +118,11 @@ impl Solver {
             assumptions: self.assumptions.clone(),
         };
         mission.is_reactive().then_some(mission)
+    }
+
+    /// The budget for solving a game.
+    pub fn game_budget(&self) -> Budget {
+        Budget { max_work: self.budget.max_work.saturating_mul(GAME_EFFORT), ..self.budget.clone() }
     }
 
     /// The labels of a robot that has not moved: those of its world's start, or else none.

@@ -163,7 +163,7 @@ fn about_spec(program: &Program, spec: &Spec, budget: &Budget) -> Vec<String> {
     let [satisfying, breaking] = examples(program, spec, budget);
     // One run is the least that can be asked for, so the other questions would only take time.
     if satisfying.is_err() {
-        let phrases = strategy(program, spec, &for_game(budget)).and_then(Result::ok);
+        let phrases = strategy(program, spec, budget).and_then(Result::ok);
         return vec![
             words,
             phrases.map(|phrases| plan(&phrases)).unwrap_or_default(),
@@ -189,15 +189,10 @@ fn about_spec(program: &Program, spec: &Spec, budget: &Budget) -> Vec<String> {
         words,
         "---".into(),
         format!("**Automaton:** {size}"),
-        plan(&plan_in_words(program, spec, budget, &for_game(budget))),
+        plan(&plan_in_words(program, spec, budget)),
         format!("**Satisfied by:**{}", run(&satisfying)),
         format!("**Broken by:**{}", run(&breaking)),
     ]
-}
-
-/// A game takes more work than a route, and there is only one to solve.
-fn for_game(budget: &Budget) -> Budget {
-    Budget { max_work: budget.max_work.saturating_mul(25), ..budget.clone() }
 }
 
 fn plan(phrases: &[String]) -> String {

@@ -49,7 +49,7 @@ pub(super) enum Ground {
     Assumptions,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Question {
     Satisfiable,
     AlwaysTrue,
@@ -102,7 +102,21 @@ impl<'a> Examination<'a> {
     }
 
     fn findings(mut self, solves_game: bool) -> Findings {
-        let mut unanswered = Vec::from_iter(self.run().err().map(|reason| (self.question, reason)));
+        let mut unanswered = Vec::new();
+        let outcome = match self.solver.is_possible(&[self.whole]) {
+            Ok(false) => {
+                self.found.push(Finding::Unsatisfiable(clash::find(&mut self.solver, &self.term)));
+                Ok(())
+            }
+            Ok(true) => self.run(),
+            // Its game may yet answer this, and the other questions are about a few rules each.
+            Err(reason) if self.mission.is_some() => {
+                unanswered.push((Question::Satisfiable, reason));
+                self.run()
+            }
+            Err(reason) => Err(reason),
+        };
+        unanswered.extend(outcome.err().map(|reason| (self.question, reason)));
         let is_settled =
             matches!(self.found[..], [Finding::Unsatisfiable(_) | Finding::AlwaysTrue(_)]);
         let mission = self.mission.take().filter(|_| !is_settled);
@@ -111,6 +125,9 @@ impl<'a> Examination<'a> {
         }
         if let Some(mission) = mission.as_ref().filter(|_| solves_game) {
             match weakness::find(&mut self.solver, &self.term, mission, &self.start) {
+                Ok(defeats) if defeats.is_empty() && !unanswered.is_empty() && self.is_satisfied_by_winning() => {
+                    unanswered.retain(|(question, _)| *question != Question::Satisfiable);
+                }
                 Ok(defeats) => self.found.extend(defeats.into_iter().map(Finding::Defeat)),
                 Err(reason) => unanswered.push((Question::Game, reason)),
             }
@@ -123,11 +140,20 @@ impl<'a> Examination<'a> {
         }
     }
 
+    /// Whether a robot that wins has satisfied the spec: the game knows no deadline, and is also won
+    /// if the assumptions fail.
+    fn is_satisfied_by_winning(&mut self) -> bool {
+        let Solver { assumptions, inputs, .. } = &self.solver;
+        let (assumptions, inputs) = (assumptions.clone(), inputs.clone());
+        let formulas = self.solver.formulas();
+        let assumed = formulas.and(assumptions);
+        formulas.labels_in(assumed).iter().all(|label| inputs.binary_search(label).is_ok())
+            && formulas.without_deadlines(self.whole).is_none()
+            && self.solver.is_possible(&[]) == Ok(true)
+    }
+
+    /// The questions after the first, that of whether any run satisfies the spec.
     fn run(&mut self) -> Result<(), OverBudget> {
-        if !self.solver.is_possible(&[self.whole])? {
-            self.found.push(Finding::Unsatisfiable(clash::find(&mut self.solver, &self.term)));
-            return Ok(());
-        }
         self.question = Question::AlwaysTrue;
         let mut broken = self.context.assumed_for(&mut self.solver, self.whole);
         broken.push(!self.whole);

@@ -61,7 +61,7 @@ pub(super) fn find(
     mission: &Mission,
     start: &Letter,
 ) -> Result<Vec<Defeat>, OverBudget> {
-    let weaknesses = mission.weaknesses(start, &solver.budget)?;
+    let weaknesses = mission.weaknesses(start, &solver.game_budget())?;
     let mut inquiry = Inquiry { solver, term, rules: term.rules(), mission, start };
     Ok(weaknesses.iter().map(|weakness| inquiry.defeat(weakness)).collect())
 }
@@ -222,7 +222,7 @@ impl Inquiry<'_> {
             rule.formula = self.solver.lower(self.term, self.rules[index].part, &[change]);
         }
         core.formulas = self.solver.formulas().clone();
-        core.is_safe(self.start, &self.solver.budget) == Ok(true)
+        core.is_safe(self.start, &self.solver.game_budget()) == Ok(true)
     }
 
     fn is_input(&self, label: LabelId) -> bool {

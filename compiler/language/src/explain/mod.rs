@@ -63,6 +63,7 @@ pub fn strategy(
 ) -> Option<Result<Vec<String>, OverBudget>> {
     let (mut solver, [term]) = Solver::new(program, [&spec.term], budget);
     let (mission, start) = (solver.reactive_mission(&term)?, solver.start(program.world.as_ref()));
+    let budget = &solver.game_budget();
     let robot = program.world.as_ref().and_then(|world| world.robot.as_ref());
     Some(match robot.and_then(|robot| robot.distances.as_deref()) {
         Some(distances) => mission.strategy_in_words(&start, &mut Distances(distances), budget),
@@ -70,14 +71,9 @@ pub fn strategy(
     })
 }
 
-/// A spec's strategy or plan in phrases. A strategy has a budget of its own.
-pub fn plan_in_words(
-    program: &Program,
-    spec: &Spec,
-    budget: &Budget,
-    for_game: &Budget,
-) -> Vec<String> {
-    let words = strategy(program, spec, for_game).unwrap_or_else(|| {
+/// A spec's strategy or plan in phrases.
+pub fn plan_in_words(program: &Program, spec: &Spec, budget: &Budget) -> Vec<String> {
+    let words = strategy(program, spec, budget).unwrap_or_else(|| {
         Ok(vec![match plan(program, spec, budget)? {
             Ok((mut subgoals, outline)) => subgoals.words(&outline.route),
             Err(reason) => format!("none, as {reason}"),

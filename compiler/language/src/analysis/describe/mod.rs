@@ -23,7 +23,7 @@ pub(super) fn findings(program: &Program, spec: &Spec, findings: &Findings) -> V
             Question::Satisfiable => {
                 "its meaning, and even whether any run satisfies it, went unchecked"
             }
-            Question::AlwaysTrue => "some run satisfies it; the rest went unchecked",
+            Question::AlwaysTrue => "whether it and each of its parts ask for anything went unchecked",
             Question::Plan => "whether it has a plan went unchecked",
             Question::Game => "whether a robot can keep it, whatever its inputs do, went unchecked",
             Question::Parts => "whether each of its parts has an effect went unchecked",
@@ -33,7 +33,10 @@ pub(super) fn findings(program: &Program, spec: &Spec, findings: &Findings) -> V
                 Code::TooLarge,
                 format!("{} is too large to check in full: {unchecked}", writer.name),
             )
-            .here(reason.to_string())
+            .here(match question {
+                Question::Game => "its game takes more work than the budget allows".into(),
+                _ => reason.to_string(),
+            })
             .help(
                 "split it into several specs, declare its places `exclusive`, or raise \
                  `--max-states`",
