@@ -52,6 +52,11 @@ impl Cost {
         Self { travel: steps as Millionths, ..Self::ZERO }
     }
 
+    /// Whether nothing stands in the way.
+    pub fn is_clear(self) -> bool {
+        self.rank == Rank::CLEAR
+    }
+
     /// Whether it is less than the other by more than a thirty-second of that.
     fn is_well_below(self, other: Self) -> bool {
         (32 * self.rank.0, self.travel) < (31 * other.rank.0, other.travel - other.travel / 32)

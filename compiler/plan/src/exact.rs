@@ -125,7 +125,7 @@ impl Search<'_> {
                 },
             )?;
             if let Some((_, cycle)) = found {
-                let cost = self.total(Some(anchor), &cycle);
+                let cost = self.total(self.last_place(None, &cycle), &cycle);
                 if best.as_ref().is_none_or(|(least, _)| cost < *least) {
                     best = Some((cost, cycle));
                 }

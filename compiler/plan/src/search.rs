@@ -46,6 +46,8 @@ pub(crate) struct Search<'a> {
     examined: usize,
     /// The moves that the graph had when the search began.
     made_before: usize,
+    /// A move that each letter has made somewhere, by which to tell what it costs elsewhere.
+    pub samples: FxHashMap<Letter, MoveId>,
 }
 
 impl<'a> Search<'a> {
@@ -61,11 +63,26 @@ impl<'a> Search<'a> {
             origin: None,
             allowance: usize::MAX,
             examined: 0,
+            samples: FxHashMap::default(),
         }
     }
 
     pub fn moves(&mut self, node: NodeIndex) -> Result<Arc<[MoveId]>, OverBudget> {
         let moves = self.graph.moves(node, self.breadth)?;
+        self.examine(moves)
+    }
+
+    /// The moves from `node` that `letter` makes.
+    pub fn moves_on(
+        &mut self,
+        node: NodeIndex,
+        letter: &Letter,
+    ) -> Result<Arc<[MoveId]>, OverBudget> {
+        let moves = self.graph.moves_on(node, letter)?;
+        self.examine(moves)
+    }
+
+    fn examine(&mut self, moves: Arc<[MoveId]>) -> Result<Arc<[MoveId]>, OverBudget> {
         self.examined += moves.len();
         let made = self.graph.graph.edge_count() - self.made_before;
         match made + self.examined / EXAMINED_PER_MADE {
@@ -102,15 +119,28 @@ impl<'a> Search<'a> {
         Some(travel.unwrap_or(Cost::ZERO) + Cost::of_stay(next.stutter.steps) + rank.into())
     }
 
+    /// The move from which travel counts once `moves` have followed `after`. To step out of a place,
+    /// as `fair_patrol` asks between any two, leaves the robot beside it.
+    pub fn last_place(&self, after: Option<MoveId>, moves: &[MoveId]) -> Option<MoveId> {
+        let is_place = |id: &MoveId| !self.graph.get(*id).goal.names_no_place();
+        moves.iter().copied().rfind(is_place).or(after).or(moves.last().copied())
+    }
+
     /// The cost of `moves` in order.
     pub fn total(&mut self, mut after: Option<MoveId>, moves: &[MoveId]) -> Option<Cost> {
-        moves.iter().try_fold(Cost::ZERO, |sum, &id| Some(sum + self.cost(after.replace(id), id)?))
+        let mut sum = Cost::ZERO;
+        for &id in moves {
+            sum += self.cost(after, id)?;
+            after = self.last_place(after, &[id]);
+        }
+        Some(sum)
     }
 
     pub fn price(&mut self, Route { prefix, cycle, .. }: &Route) -> Option<Price> {
         let is_free = cycle.len() == 1 && !self.graph.get(cycle[0]).needs_inputs;
-        let lap = if is_free { Cost::ZERO } else { self.total(cycle.last().copied(), cycle)? };
-        let onto = self.cost(prefix.last().copied(), cycle[0])?;
+        let lap =
+            if is_free { Cost::ZERO } else { self.total(self.last_place(None, cycle), cycle)? };
+        let onto = self.cost(self.last_place(None, prefix), cycle[0])?;
         Some(Price { lap, way_on: self.total(None, prefix)? + onto })
     }
 
@@ -140,11 +170,11 @@ impl<'a> Search<'a> {
         advance: impl Fn(&Self, &T, MoveId) -> Option<T>,
         is_end: impl Fn(&Self, &T, MoveId) -> bool,
     ) -> Result<Option<(usize, Vec<MoveId>)>, OverBudget> {
-        // A path is its last place and the index of the path before that.
-        let mut paths: Vec<(Place, T, usize)> = starts
+        // A path is its last place, its last move, and the index of the path before that.
+        let mut paths: Vec<(Place, T, Option<MoveId>, usize)> = starts
             .iter()
             .enumerate()
-            .map(|(i, (place, carried))| (*place, carried.clone(), i))
+            .map(|(i, (place, carried))| (*place, carried.clone(), None, i))
             .collect();
         let mut queue: BinaryHeap<_> =
             (0..starts.len()).map(|index| Reverse((Cost::ZERO, index, false))).collect();
@@ -153,13 +183,13 @@ impl<'a> Search<'a> {
             if ends {
                 let mut moves = Vec::new();
                 while index >= starts.len() {
-                    moves.extend(paths[index].0.after);
-                    index = paths[index].2;
+                    moves.extend(paths[index].2);
+                    index = paths[index].3;
                 }
                 moves.reverse();
                 return Ok(Some((index, moves)));
             }
-            let (Place { node, after }, carried, _) = paths[index].clone();
+            let (Place { node, after }, carried, ..) = paths[index].clone();
             let key = after.map(|id| (node, self.graph.get(id).reach_id, carried.clone(), false));
             if key.is_some_and(|key| cheapest.get(&key).is_some_and(|&least| least < cost)) {
                 continue;
@@ -170,12 +200,13 @@ impl<'a> Search<'a> {
                     continue;
                 };
                 let (node, ends) = (self.graph.ends(id).1, is_end(self, &next, id));
-                let key = (node, self.graph.get(id).reach_id, next.clone(), ends);
+                let after = self.last_place(after, &[id]);
+                let key = (node, self.graph.get(after.unwrap_or(id)).reach_id, next.clone(), ends);
                 let least = cheapest.entry(key).or_insert(Cost::MAX);
                 if total < *least {
                     *least = total;
                     queue.push(Reverse((total, paths.len(), ends)));
-                    paths.push((Place { node, after: Some(id) }, next, index));
+                    paths.push((Place { node, after }, next, Some(id), index));
                 }
             }
         }
@@ -263,8 +294,7 @@ impl<'a> Search<'a> {
 
 impl SubgoalGraph {
     /// The best route for a run that has just read `letter`, and can be in any of `states`. A part
-    /// of it is out of reach only if that is so of every route. There is none, too, if finding one
-    /// would pass the budget.
+    /// of it is out of reach only if that is so of every route.
     pub fn route(
         &mut self,
         states: &[StateId],
@@ -272,8 +302,7 @@ impl SubgoalGraph {
         costs: &mut dyn Costs,
     ) -> Result<Option<Route>, OverBudget> {
         let find = |breadth| self.route_by(breadth, states, letter, costs).transpose();
-        let found = Breadth::ALL.into_iter().find_map(find).transpose();
-        self.unless_too_large(found)
+        Breadth::ALL.into_iter().find_map(find).transpose()
     }
 
     /// The same, among the routes that first fulfil one of `eventualities` without waiting.

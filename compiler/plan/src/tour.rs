@@ -5,6 +5,8 @@ use crate::cost::Cost;
 
 /// The most orders that the caller is asked about.
 const MAX_QUESTIONS: usize = 600;
+/// Each question takes time with the square of the stops, so past this many, fewer are asked.
+const FEW_STOPS: usize = 64;
 /// The work that kicks may take, in candidate changes.
 const KICK_WORK: usize = 400_000;
 
@@ -27,17 +29,23 @@ impl Tour {
         }
     }
 
-    /// Tries cheaper and cheaper orders, and goes on from those that the caller `accepts`.
+    /// Tries to do without each stop and then to reorder the rest, and goes on from the orders that
+    /// the caller `accepts`.
     pub fn shorten(&self, accepts: &mut Accepts) {
         let mut order: Vec<usize> = (0..self.costs.len() - 1).collect();
-        for stop in (0..self.movable(&order)).rev() {
+        let droppable = if order.len() > FEW_STOPS { 0 } else { self.movable(&order) };
+        for stop in (0..droppable).rev() {
             let mut without = order.clone();
             without.remove(stop);
             if accepts(&without) {
                 order = without;
             }
         }
+        self.reorder(order, accepts);
+    }
 
+    /// Tries cheaper and cheaper orders of the stops in `order`, likewise.
+    pub fn reorder(&self, mut order: Vec<usize>, accepts: &mut Accepts) {
         // Mostly any order will do, and then one question is enough.
         let mut best = order.clone();
         self.descend(&mut best, &mut |_| true);
@@ -55,7 +63,8 @@ impl Tour {
             }
         }
         if best != order && !accepts(&best) {
-            let mut questions = 0..MAX_QUESTIONS;
+            let mut questions =
+                0..MAX_QUESTIONS * FEW_STOPS.pow(2) / order.len().max(FEW_STOPS).pow(2);
             self.descend(&mut order, &mut |order| questions.next().is_some() && accepts(order));
         }
     }

@@ -205,7 +205,19 @@ impl Tableau {
     /// cached. The letter must obey the rules, with its implied labels filled in.
     pub fn step(&mut self, state: StateId, letter: &Letter) -> Result<Vec<Successor>, OverBudget> {
         self.begin();
-        self.terms_on(state, letter)?.iter().map(|term| self.successor(term)).collect()
+        let terms = self.terms_on(state, letter)?;
+        let steps: Vec<_> =
+            terms.iter().map(|term| self.successor(term)).collect::<Result<_, _>>()?;
+        // What is left of a live state is live. Under "visit 300 places", that saves a search
+        // through all the others at each place.
+        if self.states[state.index()].live == Some(true) {
+            for step in &steps {
+                if self.states[step.target.index()].set.is_subset(&self.states[state.index()].set) {
+                    self.states[step.target.index()].live = Some(true);
+                }
+            }
+        }
+        Ok(steps)
     }
 
     fn terms_on(&mut self, state: StateId, letter: &Letter) -> Result<Terms, OverBudget> {

@@ -78,12 +78,27 @@ impl Rewriter<'_> {
                 let cases = [self.build(Node::Always(b)), self.and([a, b])];
                 self.or(cases)
             }
+            Node::And(operands) => self.last_occurrence(&operands).unwrap_or(id),
             Node::Or(operands) if !self.formulas.is_boolean(id) => {
                 let goals: Vec<_> = operands.iter().map(|&operand| self.goal(operand)).collect();
                 if goals[..] == operands[..] { id } else { self.or(goals) }
             }
             _ => id,
         }
+    }
+
+    /// `F (a & X (!a U b)) = F (a & X F b)`: the last `a` before `b` will do.
+    fn last_occurrence(&mut self, operands: &[FormulaId]) -> Option<FormulaId> {
+        let (now, later) = self.partition(operands, Formulas::is_boolean);
+        let [later] = later[..] else { return None };
+        let (1, until) = self.undelay(later) else { return None };
+        let Node::Until(between, then) = self.node(until) else { return None };
+        let now = self.formulas.and(now);
+        self.implies(!now, between).then(|| {
+            let then = self.build(Node::Eventually(then));
+            let then = self.next(1, then);
+            self.and([now, then])
+        })
     }
 
     /// `F G body`. Only the far future matters, so there every universal part holds from some step

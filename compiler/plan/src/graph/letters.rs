@@ -4,11 +4,12 @@ use indexmap::IndexSet;
 use ltlc_automata::tableau::StateId;
 use ltlc_logic::alphabet::{Guard, Letter, Literal};
 use ltlc_logic::budget::OverBudget;
+use ltlc_logic::formula::{FormulaId, LabelId, Node};
 use rustc_hash::FxBuildHasher;
 
 use super::SubgoalGraph;
 
-/// The most letters that a [`Breadth::Every`] search tries from one state.
+/// The most letters that a search tries for one group of labels.
 const MAX_LETTERS: usize = 1024;
 
 /// Which letters a search tries.
@@ -18,13 +19,16 @@ pub(crate) enum Breadth {
     Plain,
     /// Those, and each of them with one input changed.
     Expectant,
+    /// Every combination of labels within each group of obligations that share labels.
+    Grouped,
     /// Every combination of the labels that it still speaks of.
     Every,
 }
 
 impl Breadth {
     /// They are tried in turn, until one gives a route.
-    pub const ALL: [Breadth; 3] = [Breadth::Plain, Breadth::Expectant, Breadth::Every];
+    pub const ALL: [Breadth; 4] =
+        [Breadth::Plain, Breadth::Expectant, Breadth::Grouped, Breadth::Every];
 }
 
 impl SubgoalGraph {
@@ -39,7 +43,14 @@ impl SubgoalGraph {
         let classes = match breadth {
             Breadth::Plain => self.plain_classes(state)?,
             Breadth::Expectant => self.expectant_classes(state)?,
-            Breadth::Every => self.every_class(state)?,
+            Breadth::Grouped => {
+                let groups = self.label_groups(state).into_iter();
+                let each = groups.map(|labels| self.every_class(state, &labels));
+                let mut classes = each.collect::<Result<Vec<_>, _>>()?.concat();
+                classes.push(self.tableau.viable(state));
+                classes
+            }
+            Breadth::Every => self.every_class(state, &self.label_groups(state).concat())?,
         };
         let (alphabet, scope, trusted) = (self.tableau.alphabet_mut(), self.scope, self.trusted);
         let letters = classes.into_iter().filter_map(|class| {
@@ -75,13 +86,34 @@ impl SubgoalGraph {
         Ok(classes)
     }
 
-    fn every_class(&mut self, state: StateId) -> Result<Vec<Guard>, OverBudget> {
-        let mut classes = vec![self.tableau.viable(state)];
+    /// The labels of a state, in groups such that no obligation speaks of two. An invariant such as
+    /// `G !(a & b)` is left out: every letter that the state can read keeps it.
+    fn label_groups(&self, state: StateId) -> Vec<Vec<LabelId>> {
         let formulas = self.tableau.formulas();
-        let parts = formulas.subformulas(self.tableau.obligations(state).iter().copied());
-        let labels: IndexSet<_> = parts.iter().filter_map(|&p| formulas.node(p).label()).collect();
+        let is_invariant =
+            |id| matches!(*formulas.node(id), Node::Always(a) if formulas.is_boolean(a));
+        let mut groups: Vec<Vec<FormulaId>> = Vec::new();
+        let labels = |group: &[FormulaId]| -> IndexSet<_, FxBuildHasher> {
+            let parts = formulas.subformulas(group.iter().copied());
+            parts.iter().filter_map(|&part| formulas.node(part).label()).collect()
+        };
+        for &obligation in self.tableau.obligations(state).iter().filter(|&&id| !is_invariant(id)) {
+            let own = labels(&[obligation]);
+            let joined = groups.extract_if(.., |group| !labels(group).is_disjoint(&own));
+            let group = joined.flatten().chain([obligation]).collect();
+            groups.push(group);
+        }
+        groups.iter().map(|group| labels(group).into_iter().collect()).collect()
+    }
+
+    fn every_class(
+        &mut self,
+        state: StateId,
+        labels: &[LabelId],
+    ) -> Result<Vec<Guard>, OverBudget> {
+        let mut classes = vec![self.tableau.viable(state)];
         let alphabet = self.tableau.alphabet_mut();
-        for label in labels {
+        for &label in labels {
             let holding = alphabet.of_literal(Literal { label, holds: true });
             let split = |&class| [alphabet.minus(class, holding), alphabet.and(class, holding)];
             classes = classes.iter().flat_map(split).filter(|class| !class.is_empty()).collect();

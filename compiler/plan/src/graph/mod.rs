@@ -8,6 +8,7 @@
 //! Inputs are taken to stay as they are. A move that needs them otherwise is one to wait for, and
 //! is made only when nothing else will do.
 
+mod departure;
 mod goals;
 mod letters;
 mod stutter;
@@ -102,6 +103,8 @@ pub struct SubgoalGraph {
     pub(crate) graph: DiGraph<StateId, Arc<Move>>,
     nodes: FxHashMap<StateId, NodeIndex>,
     pub(crate) waiting: FxHashMap<StateId, Guard>,
+    /// For each state that waits for the robot to depart, the letter that it is at.
+    departures: FxHashMap<StateId, Letter>,
     on_letter: FxHashMap<(NodeIndex, Guard, Letter), Arc<[MoveId]>>,
     of_node: FxHashMap<(NodeIndex, Guard, Breadth), Arc<[MoveId]>>,
     pub(crate) covers: FxHashMap<Guard, Arc<[Cube]>>,
@@ -132,6 +135,7 @@ impl SubgoalGraph {
             graph: DiGraph::default(),
             nodes: FxHashMap::default(),
             waiting: FxHashMap::default(),
+            departures: FxHashMap::default(),
             on_letter: FxHashMap::default(),
             of_node: FxHashMap::default(),
             covers: FxHashMap::default(),
@@ -223,6 +227,9 @@ impl SubgoalGraph {
             return Ok(moves.clone());
         }
         let (source, mut moves) = (self.graph[node], Vec::new());
+        if self.is_leap(source, letter) {
+            return Ok(moves.into());
+        }
         for closure in self.stutter_closure(source, letter)? {
             let (source, closure) = self.widened(source, closure, letter)?;
             moves.extend(self.add_move(node, source, closure, letter)?);

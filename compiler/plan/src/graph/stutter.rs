@@ -16,6 +16,10 @@ use rustc_hash::FxHashSet;
 
 use super::{Breadth, MoveId, SubgoalGraph};
 
+/// A departure is looked for at the end of a path, and after up to this many of its steps. A longer
+/// count is left to run out.
+const EARLY_STEPS: usize = 4;
+
 /// The repeats of a letter that the automaton needs to come to a state that can wait.
 #[derive(Clone, Debug)]
 pub struct Stutter {
@@ -40,6 +44,7 @@ impl Stutter {
 }
 
 /// A path that has not yet come to a state that can wait.
+#[derive(Clone)]
 struct Path {
     state: StateId,
     /// The position of the path that it prolongs.
@@ -47,6 +52,9 @@ struct Path {
     first: Guard,
     allowed: Guard,
     pending: Vec<FormulaId>,
+    /// The letters with which it can be made as much longer as one likes, if any.
+    drawn_out: Option<Guard>,
+    steps: usize,
 }
 
 /// A path on which a state reads one letter once or more, and comes to a state that can wait.
@@ -66,20 +74,24 @@ impl SubgoalGraph {
         *self.waiting.entry(state).or_insert_with(|| self.tableau.guard_into(state, state, None))
     }
 
-    fn can_wait(&mut self, state: StateId, letter: &Letter) -> Result<bool, OverBudget> {
+    pub(super) fn can_wait(&mut self, state: StateId, letter: &Letter) -> Result<bool, OverBudget> {
         let waiting = self.waiting(state);
         if !self.tableau.alphabet().contains(waiting, letter) {
             return Ok(false);
         }
         // `G[0,9] a` could be kept up for ever, but is better left to run out.
-        let is_window =
-            |&part: &FormulaId| matches!(self.tableau.formulas().node(part), Node::Throughout(..));
-        Ok(!self.tableau.obligations(state).iter().any(is_window)
+        Ok(!self.has_window(state)
             || self
                 .tableau
                 .step(state, letter)?
                 .iter()
                 .any(|step| self.tableau.asks_no_more(state, step.target)))
+    }
+
+    fn has_window(&self, state: StateId) -> bool {
+        let is_window =
+            |&part: &FormulaId| matches!(self.tableau.formulas().node(part), Node::Throughout(..));
+        self.tableau.obligations(state).iter().any(is_window)
     }
 
     /// The nodes that a run in any of `states`, having just read `letter`, comes to by reading it
@@ -126,48 +138,81 @@ impl SubgoalGraph {
         source: StateId,
         letter: &Letter,
     ) -> Result<Vec<Closure>, OverBudget> {
-        let allowed = self.tableau.alphabet().all();
-        let first_step = |(Successor { target: state, pending }, first)| Path {
-            state,
-            before: None,
-            first,
-            allowed,
-            pending,
-        };
-        let mut paths: Vec<_> =
-            self.live_steps(source, letter)?.into_iter().map(first_step).collect();
+        let steps = self.live_steps(source, letter)?;
+        let mut paths = self.prolonged(source, None, &steps, letter)?;
         let (mut closures, mut seen) = (Vec::new(), FxHashSet::default());
         for position in 0.. {
-            let Some(&Path { state, first, allowed, ref pending, .. }) = paths.get(position) else {
-                break;
-            };
-            let pending = pending.clone();
+            let Some(path) = paths.get(position).cloned() else { break };
+            let Path { state, first, allowed, .. } = path;
             self.afford(0)?;
-            if !seen.insert((state, pending.clone())) {
+            if !seen.insert((state, path.pending.clone(), path.drawn_out.is_some())) {
                 continue;
             }
             if self.can_wait(state, letter)? {
-                let waiting = self.waiting(state);
-                let allowed = self.tableau.alphabet_mut().and(allowed, waiting);
-                let back = std::iter::successors(Some(position), |&at| paths[at].before);
-                let states = Vec::from_iter(back.map(|at| paths[at].state));
-                let stutter = Stutter::through(states.into_iter().rev(), allowed);
-                if self.can_stay(&stutter, letter) {
-                    closures.push(Closure { state, first, stutter, pending });
-                }
+                closures.extend(self.closure(path, &paths, letter));
                 continue;
             }
             let steps = self.live_steps(state, letter)?;
             if steps.is_empty() && self.dead_end.is_none() {
                 self.dead_end = Some((first, self.tableau.viable(state)));
             }
-            for (Successor { target: state, pending: mut still }, guard) in steps {
-                still.retain(|eventuality| pending.contains(eventuality));
-                let allowed = self.tableau.alphabet_mut().and(allowed, guard);
-                paths.push(Path { state, before: Some(position), first, allowed, pending: still });
+            if let Some(drawn_out) = path.drawn_out
+                && (steps.is_empty() || path.steps <= EARLY_STEPS && !self.has_window(state))
+            {
+                let staying = self.tableau.alphabet_mut().and_all([drawn_out, first, allowed]);
+                if let Some(state) = self.before_departure(state, staying, letter)? {
+                    let path = Path { state, first: staying, allowed: staying, ..path.clone() };
+                    closures.extend(self.closure(path, &paths, letter));
+                }
             }
+            paths.extend(self.prolonged(state, Some((position, &path)), &steps, letter)?);
         }
         Ok(closures)
+    }
+
+    /// The paths that take one of `steps` from `source`, after the path `before` if there is one.
+    fn prolonged(
+        &mut self,
+        source: StateId,
+        before: Option<(usize, &Path)>,
+        steps: &[(Successor, Guard)],
+        letter: &Letter,
+    ) -> Result<Vec<Path>, OverBudget> {
+        let mut paths = Vec::new();
+        for (step, guard) in steps {
+            let drawn_out = match before.and_then(|(_, path)| path.drawn_out) {
+                _ if self.can_wait(step.target, letter)? => None,
+                None => self.drawn_out(source, steps, step, letter)?,
+                already => already,
+            };
+            let mut path = Path {
+                state: step.target,
+                before: before.map(|(position, _)| position),
+                first: *guard,
+                allowed: self.tableau.alphabet().all(),
+                pending: step.pending.clone(),
+                drawn_out,
+                steps: 1,
+            };
+            if let Some((_, before)) = before {
+                path.pending.retain(|eventuality| before.pending.contains(eventuality));
+                path.allowed = self.tableau.alphabet_mut().and(before.allowed, *guard);
+                (path.first, path.steps) = (before.first, before.steps + 1);
+            }
+            paths.push(path);
+        }
+        Ok(paths)
+    }
+
+    /// `path`, which ends in a state that can wait and prolongs one of `paths`, as a closure.
+    fn closure(&mut self, path: Path, paths: &[Path], letter: &Letter) -> Option<Closure> {
+        let Path { state, before, first, allowed, pending, .. } = path;
+        let waiting = self.waiting(state);
+        let allowed = self.tableau.alphabet_mut().and(allowed, waiting);
+        let back = std::iter::successors(before, |&at| paths[at].before);
+        let states = Vec::from_iter([state].into_iter().chain(back.map(|at| paths[at].state)));
+        let stutter = Stutter::through(states.into_iter().rev(), allowed);
+        self.can_stay(&stutter, letter).then_some(Closure { state, first, stutter, pending })
     }
 
     /// The state to which `letter` leads a run that waits for the move `id`, if it fulfils all that

@@ -2,9 +2,11 @@
 
 use ltlc_compiler::alphabet::{Cube, Letter};
 use ltlc_compiler::plan::{Costs, Goal};
-use ltlc_supervisor::{Mode, Supervisor, Verdict};
+use ltlc_logs::Timing;
+use ltlc_supervisor::{Mission, Mode, Supervisor, Verdict};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
+use serde_json::{Value, json};
 
 use crate::{Run, plan};
 
@@ -156,9 +158,7 @@ fn the_order_of_visits_is_exact_for_a_few_places_and_close_for_many() {
 
 #[test]
 fn wide_tasks_are_followed_without_their_automaton() {
-    // In a shuffled order round a circle, whose circumference is the shortest lap.
-    let place = |i: usize| ((i * 7) as f64 * std::f64::consts::TAU / 30.0).sin_cos();
-    let places: Vec<Point> = (0..30).map(place).collect();
+    let places = circle(30);
     let (_, length) = journey(on_plane(&each(30, |i| format!("G F p{i}")), &places), 61);
     assert!(length < 1.0 + 2.0 * std::f64::consts::TAU, "{length}");
 
@@ -169,4 +169,106 @@ fn wide_tasks_are_followed_without_their_automaton() {
 
     let responses = each(24, |i| format!("G (r{i} -> F g{i})"));
     assert!(Run::new(&format!("F q & {responses}")).after("r5").starts_with("Reach"));
+}
+
+#[test]
+fn a_spec_that_speaks_of_the_step_of_departure_has_a_plan() {
+    for (formula, expected) in [
+        ("F (p1 & X (!p1 U p0))", "p1 p0"),
+        ("F (p1 & X (!p1 U (p0 & F p2))) & G !p3", "p1 p0 p2"),
+        ("F (p1 & X G !p1) & G F p2", "p1 p2"),
+        ("F (p1 & X (!p1 & X !p1))", "p1"),
+        ("F (!p0 & X p0)", "p0"),
+        ("patrol(p0, p1) & alternate(p0, p1)", "p0 p1 p0 p1"),
+        ("patrol(p0, p1) & alternate(p0, p2)", "p0 p1 p2 p0"),
+        ("F p0 & F p1 & alternate(p0, p5)", "p1 p0"),
+    ] {
+        assert_eq!(journey(on_plane(formula, &LINE), 4).0, expected, "{formula}");
+    }
+    let mut run = on_plane("G F p0 & alternate(p0, p1)", &LINE);
+    assert!(run.after("-").starts_with("Reach p0"));
+    assert!(run.after("p0").starts_with("Hold p0"));
+    assert_eq!(run.after("-"), "Reach p1 avoiding p0");
+}
+
+fn words(source: &str) -> String {
+    let plan = plan(source);
+    let solo = plan.solo(&plan.tasks[0]);
+    let mut graph = solo.graph();
+    match graph.outline(solo.task.formula).unwrap() {
+        Ok(outline) => graph.words(&outline.route),
+        Err(reason) => reason.to_string(),
+    }
+}
+
+#[test]
+fn the_last_visit_is_as_good_as_any() {
+    let places = "atom sample, dock; exclusive sample, dock;";
+    let last = words(&format!("{places} spec task = F (sample & X (!sample U dock));"));
+    assert_eq!(last, "reach sample, then reach dock");
+    let each = format!("{places} spec task = G F sample & G (sample -> X (!sample U dock));");
+    assert!(words(&each).contains("at a fixed step"));
+}
+
+#[test]
+fn rules_about_other_labels_do_not_hide_a_plan() {
+    let spec = "G F (p & r) & G (p -> X (!p U q)) & G (r -> X (!r U s))";
+    let places = |words: String| {
+        words
+            .split([',', ';'])
+            .map(|it| it.split(" avoid").next().unwrap().to_owned())
+            .take(4)
+            .collect::<Vec<_>>()
+    };
+    for rule in ["G !(a# & b#)", "G (a# -> F b#)", "G (a# -> X !b#)"] {
+        let rules = each(4, |i| rule.replace('#', &i.to_string()));
+        let wider = words(&format!("{spec} & {rules}"));
+        assert!(wider.contains("stay in p & r & q & s"), "{wider}");
+        assert_eq!(places(wider).len(), places(words(spec)).len());
+    }
+}
+
+/// Places in a shuffled order round a circle, whose circumference is the shortest lap.
+fn circle(count: usize) -> Vec<Point> {
+    (0..count).map(|i| ((i * 7) as f64 * std::f64::consts::TAU / count as f64).sin_cos()).collect()
+}
+
+fn names(count: usize) -> String {
+    (0..count).map(|i| format!("p{i}")).collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn three_hundred_places_are_visited_by_a_short_way() {
+    let run = on_plane(&format!("visit({})", names(300)), &circle(300));
+    let (visited, length) = journey(run, 20);
+    assert_eq!(visited.split(' ').count(), 20);
+    assert!(length < 1.0 + 19.0 * std::f64::consts::TAU / 300.0, "{length}");
+}
+
+#[test]
+fn a_long_fair_patrol_goes_round_by_its_costs() {
+    let (names, places) = (names(25), circle(25));
+    let plan = plan(&format!("atom {names}; exclusive {names}; spec task = fair_patrol({names});"));
+    let mut mission = Mission::new(&plan, &plan.tasks[0], &Timing::default()).unwrap();
+    let from = |here| -> Value {
+        (0..25).map(|i| (format!("p{i}"), json!(distance(here, places[i])))).collect()
+    };
+    let between: Value = (0..25).map(|i| (format!("p{i}"), from(places[i]))).collect();
+    let mut request = json!({"labels": [], "costs": from((0.0, 0.0)), "between": between});
+    let (mut here, mut length, mut visits) = ((0.0, 0.0), 0.0, [0; 25]);
+    while visits.iter().sum::<usize>() < 75 {
+        mission.request(request.to_string().as_bytes()).unwrap();
+        let reply = json!(mission.reply());
+        assert_eq!([&reply["verdict"], &reply["mode"]], ["open", "reach"]);
+        let mut wanted =
+            reply["reach"].as_object().unwrap().iter().filter(|(_, holds)| **holds == true);
+        let place = wanted.next().map(|(name, _)| name);
+        if let Some(index) = place.map(|name| name[1..].parse::<usize>().unwrap()) {
+            length += distance(std::mem::replace(&mut here, places[index]), places[index]);
+            visits[index] += 1;
+        }
+        request = json!({"labels": Vec::from_iter(place), "costs": from(here)});
+    }
+    assert_eq!(visits, [3; 25]);
+    assert!(length < 1.0 + 3.0 * std::f64::consts::TAU, "{length}");
 }

@@ -23,6 +23,8 @@ use scheduler::Scheduler;
 /// A route with more subgoals left than this is dear to choose, and so is not looked at again for a
 /// step that has done nothing to the automaton.
 const LONG_ROUTE: usize = 16;
+/// One with more than this is not looked at again for as long as the robot keeps to it.
+const VERY_LONG_ROUTE: usize = 48;
 
 #[derive(Clone, Debug)]
 pub(crate) struct RouteStrategy {
@@ -74,7 +76,7 @@ impl Strategy for RouteStrategy {
         let moved = self.frontier.advance(&mut self.graph, letter)?;
         self.scheduler.advance(&mut self.graph, letter, inputs_changed)?;
 
-        let is_long = self.subgoals_left() > Some(LONG_ROUTE);
+        let left = self.subgoals_left();
         match self.follow(letter) {
             Followed::Waited if !changed => return Ok(()),
             Followed::Lost if !changed && !moved && self.subgoal.mode == Mode::Stuck => {
@@ -91,7 +93,8 @@ impl Strategy for RouteStrategy {
                 self.laps = Laps::default();
                 self.choose(Occasion::Upset, letter, costs)?;
             }
-            Followed::Waited if is_long && !moved => {}
+            Followed::Waited if left > Some(LONG_ROUTE) && !moved => {}
+            Followed::Moved | Followed::Stuttered if left > Some(VERY_LONG_ROUTE) => {}
             followed if changed && !self.laps.have_begun() => {
                 self.look_again(letter, followed == Followed::Moved, costs)?;
             }
