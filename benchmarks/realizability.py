@@ -229,8 +229,8 @@ def verdict(mission: Mission, codes: set[str]) -> str:
         return "both unrealizable" if warns else "MISSED"
     if not warns:
         return "both realizable"
-    if "unsatisfiable" in codes and not assumptions_allow(mission):
-        return "only ltlc warns: no run keeps both the assumptions and the spec"
+    if synthesise(mission.assumptions, ["false"], mission.inputs, None):
+        return "only ltlc warns: ltlsynt wins because the assumptions can be made false"
     try:
         if not mission.realizable_from_nowhere():
             return "only ltlc warns: the robot would have to start in a place"
@@ -239,11 +239,6 @@ def verdict(mission: Mission, codes: set[str]) -> str:
     except subprocess.TimeoutExpired:
         return "only ltlc warns: ltlsynt could not say why in time"
     return "UNEXPLAINED"
-
-
-def assumptions_allow(mission: Mission) -> bool:
-    """Whether some run satisfies the assumptions and the rules."""
-    return synthesise([], mission.assumptions + mission.rules, ["none"], None)
 
 
 def compare(ltlc: str, count: int, seed: int) -> None:

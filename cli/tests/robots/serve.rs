@@ -179,3 +179,11 @@ fn a_request_that_was_once_answered_is_replayed_though_it_would_be_refused_now()
     );
     assert!(outcome.err.contains("warning: line 2: `reset`"), "{}", outcome.err);
 }
+
+#[test]
+fn a_reply_names_a_pattern_as_it_was_called() {
+    let source = format!("{PLACES} atom box; input order; spec s = deliver(order, box, a, b);");
+    let folder = Folder::with(&[("task.ltl", &source)]);
+    let reply = &replies(&folder, r#"{"labels": ["order"]}"#, "")[0];
+    assert_eq!(reply["for"], json!(["deliver(order, box, a, b)"]));
+}

@@ -45,8 +45,8 @@ struct Partial {
 }
 
 /// The legs of `routes` in their best order, each with an objective that it is for.
-pub(crate) fn best_order<'a>(
-    routes: &[(usize, &'a [Leg])],
+pub(crate) fn best_order(
+    routes: &[(usize, &[Leg])],
     measure: Measure,
     costs: &mut dyn Costs,
 ) -> Vec<(usize, Leg)> {

@@ -33,11 +33,11 @@ impl<'a> NamedSubgoal<'a> {
         formulas: &'a Formulas,
     ) -> Self {
         let texts = |rules: &[usize]| {
-            let mut texts: Vec<_> = rules.iter().map(|&rule| &clauses[rule].text[..]).collect();
+            let mut texts: Vec<_> = rules.iter().map(|&rule| clauses[rule].rule()).collect();
             texts.dedup();
             texts
         };
-        let rule = |rule: usize| quote(&clauses[rule].text);
+        let rule = |rule: usize| quote(clauses[rule].rule());
         let reason = || match &subgoal.obstacle {
             Some(Obstacle::OutOfReach(wanting, goal)) => {
                 let goal = quote(&any_of(formulas, std::slice::from_ref(goal)));

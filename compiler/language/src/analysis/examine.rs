@@ -125,7 +125,11 @@ impl<'a> Examination<'a> {
         }
         if let Some(mission) = mission.as_ref().filter(|_| solves_game) {
             match weakness::find(&mut self.solver, &self.term, mission, &self.start) {
-                Ok(defeats) if defeats.is_empty() && !unanswered.is_empty() && self.is_satisfied_by_winning() => {
+                Ok(defeats)
+                    if defeats.is_empty()
+                        && !unanswered.is_empty()
+                        && self.is_satisfied_by_winning() =>
+                {
                     unanswered.retain(|(question, _)| *question != Question::Satisfiable);
                 }
                 Ok(defeats) => self.found.extend(defeats.into_iter().map(Finding::Defeat)),

@@ -23,7 +23,9 @@ pub(super) fn findings(program: &Program, spec: &Spec, findings: &Findings) -> V
             Question::Satisfiable => {
                 "its meaning, and even whether any run satisfies it, went unchecked"
             }
-            Question::AlwaysTrue => "whether it and each of its parts ask for anything went unchecked",
+            Question::AlwaysTrue => {
+                "whether it and each of its parts ask for anything went unchecked"
+            }
             Question::Plan => "whether it has a plan went unchecked",
             Question::Game => "whether a robot can keep it, whatever its inputs do, went unchecked",
             Question::Parts => "whether each of its parts has an effect went unchecked",
