@@ -13,9 +13,16 @@ use serde_json::Value;
 
 use crate::{Folder, files_in};
 
-/// The pages whose commands need no simulator.
-const TRANSCRIBED: [&str; 6] =
-    ["diagnostics.md", "editor.md", "language.md", "switching.md", "translation.md", "tutorial.md"];
+/// The pages whose commands need no MuJoCo.
+const TRANSCRIBED: [&str; 7] = [
+    "architecture.md",
+    "diagnostics.md",
+    "editor.md",
+    "language.md",
+    "switching.md",
+    "translation.md",
+    "tutorial.md",
+];
 
 #[test]
 fn every_snippet_does_what_the_manual_says() {
