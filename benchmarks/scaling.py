@@ -51,7 +51,7 @@ def many_specs(rng: random.Random, count: int) -> None:
 
 
 def one_wide_spec(rng: random.Random, count: int) -> None:
-    """A round of errands, half of them in order, and then a patrol, with a place to avoid."""
+    """A round of visits, half of them in order, and then a patrol, with a place to avoid."""
     names = places(count + 1)
     goals = rng.sample(names[1:], count)
     first, second, rest = (", ".join(goals[start::3]) for start in range(3))

@@ -1,4 +1,4 @@
-//! Tries every input and every obedient move against a scheduler. The runs are judged by the
+//! Tries every input and every obedient move against a scheduler. The runs are checked by the
 //! tableau of "the assumptions hold and the spec does not", which shares no code with a game.
 
 use indexmap::IndexSet;

@@ -11,7 +11,7 @@ const EFFORT: usize = 200_000_000;
 /// How a test went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
-    /// The spec judges the run as the test says.
+    /// The spec accepts or rejects the run as the test says.
     Passed,
     /// It does not.
     Failed,

@@ -73,7 +73,7 @@ codes! {
     ImpossibleStep = "impossible-step", Error;
     /// The input is past a fixed limit on size or nesting.
     PastLimit = "past-limit", Error;
-    /// A spec does not judge a run as its test says.
+    /// A spec does not accept or reject a run as its test says.
     TestFailed = "test-failed", Error;
     /// No run satisfies a spec.
     Unsatisfiable = "unsatisfiable", Error;
