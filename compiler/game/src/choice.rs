@@ -279,7 +279,7 @@ impl Chooser<'_, '_> {
     fn nearest(&mut self, field: &mut Field, mut objectives: Vec<usize>) -> Vec<usize> {
         let cost =
             |objective: &usize| field.routes[objective].as_ref().map_or(f64::INFINITY, Route::cost);
-        objectives.sort_by_key(|&objective| self.deadline(objective) == Some(0));
+        objectives.sort_by_key(|&it| (self.deadline(it) == Some(0), self.turns.current != Some(it)));
         objectives.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
         objectives
     }
@@ -328,6 +328,24 @@ impl Chooser<'_, '_> {
         route.legs.iter().cloned().chain(more.into_iter().flat_map(|more| more.legs)).collect()
     }
 
+    /// A goal that the first leg of `route` meets in passing, and that is better told by itself: a
+    /// robot puts one item down before it is asked to pick up the next in the same place.
+    fn on_the_way(&mut self, region: &Region, attractor: &Attractor, route: &Route) -> Option<Leg> {
+        let (arena, first, then) = (self.view.arena, route.legs.first()?, route.after_first.as_ref()?);
+        let wanted = |leg: &Leg| Vec::from_iter(leg.goal.reach.literals().iter().copied().filter(|it| it.holds));
+        let Standing::Underway { layer, .. } = self.view.standing(region, attractor, self.position) else { return None };
+        let is_met = |it: &&Attractor| {
+            it.objective != attractor.objective && self.position.is_owed(arena, it.objective) && !then.is_owed(arena, it.objective)
+        };
+        region.attractors.iter().filter(is_met).filter(|_| wanted(first).len() > 1).find_map(|attractor| {
+            let search = Search { region, attractor, in_hand: None, after: None, may_detour: false };
+            let Route { mut legs, after_first, .. } = search.route(self.view, self.position, self.costs)?;
+            let is_less = |leg: &Leg| wanted(leg).len() < wanted(first).len() && wanted(leg).iter().all(|it| wanted(first).contains(it));
+            let leg = legs.pop().filter(|leg| legs.is_empty() && is_less(leg))?;
+            self.view.holds(layer.positions, &after_first?).then_some(Leg { meets: Vec::new(), ..leg })
+        })
+    }
+
     /// Gives `chosen` the turn, and notes what that does to those that have waited longer.
     fn take<'r>(&mut self, chosen: usize, mut field: Field<'r>, choice: &mut Choice<'r>) {
         let before = self.turns.queue.iter().copied().take_while(|&it| it != chosen);
@@ -343,7 +361,14 @@ impl Chooser<'_, '_> {
                 choice.waiting.push((objective, layer.tactic.moves()));
             }
         }
-        let Some(route) = field.routes.remove(&chosen).flatten() else { return };
+        let Some(mut route) = field.routes.remove(&chosen).flatten() else { return };
+        if route.end != End::Met {
+            self.turns.commit(chosen);
+        }
+        if let Some(leg) = self.on_the_way(field.region, field.attractors[&chosen], &route) {
+            route.legs[0].cost = 0.0;
+            route.legs.insert(0, leg);
+        }
         choice.could_work = route.end != End::Met
             && route.legs.is_empty()
             && choice

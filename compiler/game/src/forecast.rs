@@ -31,6 +31,12 @@ impl Forecast {
             Some(agenda) => agenda.iter().map(|(_, leg)| leg.clone()).collect(),
             None => route.map_or(Vec::new(), |route| route.legs.clone()),
         };
+        // A goal that is told in passing comes before those that were put in order.
+        let first = route.and_then(|route| route.legs.first());
+        if let Some(first) = first.filter(|first| legs.first().is_some_and(|leg| leg.goal != first.goal)) {
+            legs[0].cost = 0.0;
+            legs.insert(0, first.clone());
+        }
         let is_underway = route.is_some_and(|route| !route.holds_first && !route.legs.is_empty());
         let mut clocks = position.clocks.clone();
         clocks.retain(|clock| clock.is_deadline && clock.left > 0 && costs.pace().is_some());

@@ -178,7 +178,11 @@ impl Scheduler {
         let all = 0..arena.objectives.len();
         let owed: Vec<_> =
             all.clone().filter(|&objective| before.is_owed(arena, objective)).collect();
-        let mut has_met = false;
+        let state = |at: &Position, it| at.values.number(arena.components[component(it)].automaton.bits);
+        if let Some(begun) = self.turns.current.filter(|&it| state(before, it) != state(&self.position, it)) {
+            self.turns.commit(begun);
+        }
+        let (mut has_met, mut has_new_work) = (false, false);
         for objective in all {
             let (was_owed, is_owed) =
                 (before.is_owed(arena, objective), self.position.is_owed(arena, objective));
@@ -200,6 +204,10 @@ impl Scheduler {
                     !is_standing && (is_on_request || reads_inputs(objective));
             }
             has_met |= is_met;
+            has_new_work |= is_owed && !was_owed && reads_inputs(objective);
+        }
+        if has_new_work {
+            self.turns.think_again();
         }
         has_met
     }

@@ -11,6 +11,8 @@
 const OVERTAKEN: u32 = 4;
 /// How often an objective is put aside before it insists.
 const SETBACKS: u8 = 3;
+/// How often new work may make the robot think again about an objective that it has set out for.
+const SECOND_THOUGHTS: u8 = 2;
 /// The steps that the robot waits for what nobody has promised, if it has other things to do. They
 /// double each time that they run out for an objective that insists.
 const PATIENCE: u64 = 1000;
@@ -26,6 +28,7 @@ pub(crate) struct Claim {
     pub detours: u8,
     /// Whether it has lost something by what the robot has done since the last change of turn.
     pub is_put_out: bool,
+    second_thoughts: u8,
     overtaken: u32,
     setbacks: u8,
     /// The steps for which the robot has waited for what nobody has promised.
@@ -62,8 +65,25 @@ impl Turns {
         }
     }
 
+    /// Lets `objective` keep its place in the queue, whatever new work comes.
+    pub fn commit(&mut self, objective: usize) {
+        self.claims[objective].second_thoughts = SECOND_THOUGHTS;
+    }
+
+    /// New work has come, which may lie on the way. An order for which the robot has done nothing
+    /// yet but set out is compared with it by cost.
+    pub fn think_again(&mut self) {
+        let Some(current) = self.current else { return };
+        let claim = &mut self.claims[current];
+        if claim.is_asked && claim.second_thoughts < SECOND_THOUGHTS {
+            claim.second_thoughts += 1;
+            self.queue.retain(|&queued| queued != current);
+        }
+    }
+
     /// Notes that what has been done for `objective` may have been for nothing.
     pub fn set_back(&mut self, objective: usize) {
+        self.commit(objective);
         self.enqueue(objective);
         self.claims[objective].setbacks = SETBACKS.min(self.claims[objective].setbacks + 1);
     }
@@ -85,6 +105,7 @@ impl Turns {
             if other != objective && is_peer && !self.queue.contains(&other) {
                 self.claims[other].overtaken += 1;
                 if self.claims[other].overtaken > OVERTAKEN + 2 * others.len() as u32 {
+                    self.commit(other);
                     self.enqueue(other);
                 }
             }

@@ -257,6 +257,16 @@ fn an_item_in_hand_takes_the_rank_of_the_work_that_it_blocks() {
 }
 
 #[test]
+fn one_item_is_put_down_before_the_next_is_asked_for_in_the_same_place() {
+    let urgent = "deliver(urgent, blood, ward, dock) & G (urgent -> F[0,99] (dock & blood))";
+    let mut run = run(&format!("priority({urgent}, deliver(order, box, store, ward))"));
+    for steps in ["order+store store+box box+urgent", "ward+box+urgent"] {
+        assert_eq!(run.reply(steps)["reach"], json!({"ward": true, "box": false}));
+    }
+    assert_eq!(run.reply("ward+urgent")["reach"], json!({"ward": true, "blood": true}));
+}
+
+#[test]
 fn earlier_work_that_recurs_by_itself_takes_turns_with_later_work() {
     let mut run = run("priority(patrol(store, ward), G (order -> F desk))");
     let mut visits = vec![run.after("order")];
