@@ -44,6 +44,7 @@ pub fn run(requests: u64) {
 
     // The robot needs a step for each unit of distance, and sets out afresh if it is sent elsewhere.
     let (mut here, mut trip, mut shut, mut served) = (7, None::<(usize, usize)>, [false; RULES], 0);
+    let mut waits = 0;
     for step in 1..=requests {
         shut[rng.random_range(0..RULES)] ^= step % 5 == 0;
         let mut labels: Vec<_> = (0..RULES).filter(|&k| shut[k]).map(|k| format!("shut{k}")).collect();
@@ -54,6 +55,7 @@ pub fn run(requests: u64) {
         }
         let reply = server.ask(&json!({"labels": labels, "costs": costs(here)}).to_string(), &mut times);
         assert!(reply.mode != "stuck" && reply.broken.is_empty(), "at request {step}");
+        waits += u64::from(reply.mode == "wait");
         let wanted = reply.reach.iter().find(|&(_, &holds)| holds).map(|(name, _)| name);
         assert!(wanted.is_none_or(|name| reply.avoid.iter().all(|cube| !cube.contains_key(name))));
         trip = wanted.and_then(|name| name[1..].parse().ok()).map(|place| match trip {
@@ -61,7 +63,7 @@ pub fn run(requests: u64) {
             _ => (place, distance(here, place)),
         });
         if step == requests / 10 || step == requests {
-            println!("{step} requests, {served} arrivals: {}; memory {}", times.summary(), memory());
+            println!("{step} requests, {served} arrivals, {waits} waits: {}; memory {}", times.summary(), memory());
         }
     }
 }

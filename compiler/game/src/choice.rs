@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::order::{Measure, best_order};
 use crate::position::{Clock, Position};
 use crate::route::{End, Leg, Route, Search};
-use crate::solve::{Attractor, Region};
+use crate::solve::{Attractor, Region, Tactic};
 use crate::turns::{Claim, Turns};
 use crate::view::{Standing, View};
 
@@ -29,7 +29,7 @@ pub(crate) struct Choice<'a> {
     pub agenda: Option<Vec<(usize, Leg)>>,
     /// The other objectives that might have been chosen.
     pub peers: Vec<usize>,
-    /// The objectives that wait while the robot works on, each with the moves that do it no harm.
+    /// The objectives that wait for the inputs, each with the moves that do it no harm.
     pub waiting: Vec<(usize, Diagram)>,
     /// The objectives that are owed and cannot be pursued at all.
     pub hopeless: Vec<usize>,
@@ -106,7 +106,13 @@ impl Chooser<'_, '_> {
             match self.view.standing(region, attractor, self.position) {
                 Standing::Out => choice.hopeless.push(attractor.objective),
                 Standing::Settled(inner) => settled.push((attractor.objective, inner)),
-                Standing::Underway { .. } => owed.push(attractor),
+                Standing::Underway { layer, .. } => {
+                    owed.push(attractor);
+                    match layer.tactic {
+                        Tactic::Advance(_) => self.turns.claims[attractor.objective].had_chance = true,
+                        _ => choice.waiting.push((attractor.objective, layer.tactic.moves())),
+                    }
+                }
             }
         }
         let top = owed.iter().map(|it| self.priority(it.objective)).max();
@@ -221,7 +227,7 @@ impl Chooser<'_, '_> {
     /// The first of the queue that needs no waiting, or that the robot is on its way for. One that
     /// is late has lost its turn, and goes by cost again.
     fn by_queue(&mut self, field: &mut Field) -> Option<usize> {
-        self.turns.queue.clone().into_iter().find(|objective| {
+        self.turns.in_order().into_iter().find(|objective| {
             let is_current = self.turns.current == Some(*objective);
             field.attractors.contains_key(objective)
                 && self.deadline(*objective) != Some(0)
@@ -233,8 +239,15 @@ impl Chooser<'_, '_> {
 
     /// The cheapest of the objectives of the best [`Class`].
     fn by_cost(&mut self, field: &mut Field, choice: &mut Choice) -> Option<usize> {
-        let classes = choice.peers.iter().filter_map(|&it| Some((self.class(field, it)?, it)));
-        let classes: Vec<_> = classes.collect();
+        let is_waiting = |it: &usize| choice.waiting.iter().any(|(own, _)| own == it);
+        let (waiting, free): (Vec<_>, Vec<_>) = choice.peers.iter().copied().partition(is_waiting);
+        let mut classes = Vec::new();
+        for objectives in [free, waiting] {
+            // Behind fifty shut doors nothing can beat an order that needs no waiting.
+            if !classes.iter().any(|&(Class { work, end, .. }, _)| (work, end) == (Work::Asked, End::Met)) {
+                classes.extend(objectives.into_iter().filter_map(|it| Some((self.class(field, it)?, it))));
+            }
+        }
         let &(best, first) = classes.iter().min()?;
         if best.work > Work::Routine {
             return Some(first);
@@ -353,13 +366,6 @@ impl Chooser<'_, '_> {
         for &objective in passed_over.iter().chain([&chosen]) {
             let is_idle = self.route(&mut field, objective).is_some_and(Route::is_idle);
             self.turns.claims[objective].is_put_out |= !is_idle;
-            if let Standing::Underway { layer, .. } =
-                self.view.standing(field.region, field.attractors[&objective], self.position)
-                && objective != chosen
-                && field.routes[&objective].as_ref().is_some_and(|route| route.end == End::Waits)
-            {
-                choice.waiting.push((objective, layer.tactic.moves()));
-            }
         }
         let Some(mut route) = field.routes.remove(&chosen).flatten() else { return };
         if route.end != End::Met {

@@ -9,7 +9,7 @@ use ltlc_plan::{Costs, Goal, Mode, Obstacle, Subgoal};
 use crate::choice::Choice;
 use crate::position::Position;
 use crate::route::{End, Route};
-use crate::solve::{Attractor, Region};
+use crate::solve::{Attractor, Region, Tactic};
 use crate::symbolic::Symbolic;
 use crate::view::{Standing, View};
 
@@ -126,6 +126,10 @@ impl Replier<'_, '_> {
 
         let leg = route.legs.first()?;
         let cube = self.view.cube(&leg.goal.reach);
+        // All that it can do for now is to get out of where it is.
+        if !matches!(layer.tactic, Tactic::Advance(_)) || self.view.stays_in(cube, self.position) {
+            return Some(self.hurry(moves, moves, subgoal.serves));
+        }
         let arrivals = self.view.diagrams.and(cube, allowed);
         let no_setback = self.view.letters_of(layer.no_setback, self.position);
         let mut within = self.view.diagrams.and(allowed, no_setback);

@@ -129,8 +129,10 @@ impl Scheduler {
             return Ok(Outcome::default());
         }
         for &(objective, moves) in &self.waiting {
-            self.turns.claims[objective].is_put_out |=
-                !arena.diagrams.holds(moves, &self.position.values);
+            if !arena.diagrams.holds(moves, &self.position.values) {
+                let claim = &mut self.turns.claims[objective];
+                (claim.is_put_out, claim.had_chance) = (true, true);
+            }
         }
         let outcome = self.position.step(&arena);
         let has_met = self.account(&before, &outcome);
@@ -220,7 +222,11 @@ impl Scheduler {
                 .diagrams
                 .holds(self.solution.region.positions, &self.position.values);
         if !is_winning && !self.is_fixed {
+            let arena = self.game.arena.clone();
             self.solution = self.game.best_at(&self.position.values)?;
+            if !Arc::ptr_eq(&arena, &self.game.arena) {
+                self.scratch = Scratch::default();
+            }
         }
         Ok(())
     }

@@ -231,7 +231,8 @@ impl Solver<'_> {
     }
 
     /// Cuts `positions` down to those that the robot can keep to, and returns the moves that do. A
-    /// robot that only waits is not made to drop a label in a hurry: it can do so before it waits.
+    /// robot that only waits drops a label in a hurry only if it has to in any case, as in a doorway
+    /// that shuts. Otherwise it can do so before it waits.
     fn shrink(
         &mut self,
         positions: &mut Diagram,
@@ -246,7 +247,8 @@ impl Solver<'_> {
             let steps = arena.diagrams.or(outer.exit, staying);
             let moves = arena.must_take(steps);
             let moves = arena.diagrams.and(outer.moves, moves);
-            let able = if may_drop { arena.with_prompt_move(moves) } else { moves };
+            let prompt = arena.with_prompt_move(moves);
+            let able = if may_drop { prompt } else { arena.diagrams.ite(outer.moves, moves, prompt) };
             arena.check()?;
             if arena.diagrams.implies(*positions, able) {
                 return Ok(moves);

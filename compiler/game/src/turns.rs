@@ -2,8 +2,8 @@
 //! position.
 //!
 //! Cost decides, but within bounds that make starving impossible. An objective joins the *queue*
-//! when the robot begins on it, or when too many others have been met before it; the first of the
-//! queue that can be worked on goes before all others. One that is put aside for others too often
+//! when the robot begins on it, or when too many others have been met before it; when the robot
+//! is free, the first of the queue that can be worked on goes before all others. One that is put aside for others too often
 //! *insists*: the robot then does nothing else, even while it has to wait. Since every layer of an
 //! attractor leads on to the objective, an objective that insists is met.
 
@@ -28,6 +28,8 @@ pub(crate) struct Claim {
     pub detours: u8,
     /// Whether it has lost something by what the robot has done since the last change of turn.
     pub is_put_out: bool,
+    /// Whether it could have been worked on since another was last met.
+    pub had_chance: bool,
     second_thoughts: u8,
     overtaken: u32,
     setbacks: u8,
@@ -56,6 +58,14 @@ impl Turns {
 
     pub fn insists(&self, objective: usize) -> bool {
         self.claims[objective].setbacks >= SETBACKS
+    }
+
+    /// The queue, first those that do not wait for the robot to be free: the one that it is serving,
+    /// and those that have been put aside before.
+    pub fn in_order(&self) -> Vec<usize> {
+        let mut queue = self.queue.clone();
+        queue.sort_by_key(|&it| self.claims[it].setbacks == 0 && self.current != Some(it));
+        queue
     }
 
     fn enqueue(&mut self, objective: usize) {
@@ -102,7 +112,7 @@ impl Turns {
         self.current.take_if(|current| *current == objective);
         for &other in others {
             let is_peer = priority(other) >= priority(objective);
-            if other != objective && is_peer && !self.queue.contains(&other) {
+            if other != objective && is_peer && std::mem::take(&mut self.claims[other].had_chance) && !self.queue.contains(&other) {
                 self.claims[other].overtaken += 1;
                 if self.claims[other].overtaken > OVERTAKEN + 2 * others.len() as u32 {
                     self.commit(other);

@@ -23,12 +23,14 @@ pub(crate) struct Scratch {
     diagrams: Diagrams,
     /// The cubes of what lies outside each set of allowed moves.
     complements: FxHashMap<Diagram, Arc<[Cube]>>,
+    /// The levels of the states that each region's moves test.
+    tested: FxHashMap<Diagram, Valuation>,
 }
 
 impl Default for Scratch {
     fn default() -> Scratch {
         let diagrams = Diagrams::new(Meter::new(Budget::states(usize::MAX)));
-        Scratch { diagrams, complements: FxHashMap::default() }
+        Scratch { diagrams, complements: FxHashMap::default(), tested: FxHashMap::default() }
     }
 }
 
@@ -58,6 +60,9 @@ pub(crate) struct View<'a> {
     complements: &'a mut FxHashMap<Diagram, Arc<[Cube]>>,
     /// The robot's letters that obey the label rules.
     pub letters: Diagram,
+    tested: &'a mut FxHashMap<Diagram, Valuation>,
+    /// What a region's moves come to, by the states that they test. Most routes have the same.
+    moves: FxHashMap<(Diagram, Valuation), Diagram>,
 }
 
 impl<'a> View<'a> {
@@ -67,7 +72,7 @@ impl<'a> View<'a> {
         }
         let (diagrams, own) = (&mut scratch.diagrams, &arena.variables.own);
         let letters = diagrams.import(&arena.diagrams, arena.own_letters, own, own);
-        View { arena, kept, diagrams, complements: &mut scratch.complements, letters }
+        View { arena, kept, diagrams, complements: &mut scratch.complements, letters, tested: &mut scratch.tested, moves: FxHashMap::default() }
     }
 
     /// Whether a set of the game's holds at `position`. For moves and steps: whether keeping every
@@ -118,12 +123,25 @@ impl<'a> View<'a> {
     /// The letters that keep to `region` and, as far as that can be asked, break no rule that it
     /// leaves to chance.
     pub fn allowed(&mut self, region: &Region, position: &Position) -> Diagram {
-        let moves = self.letters_of(region.moves, position);
+        let moves = self.moves_of(region, position);
         let mut allowed = self.narrowed(self.letters, moves, position);
         for (_, safe) in self.exposed(position) {
             allowed = self.narrowed(allowed, safe, position);
         }
         allowed
+    }
+
+    fn moves_of(&mut self, region: &Region, position: &Position) -> Diagram {
+        let tested = self.tested.entry(region.moves).or_insert_with(|| {
+            let mut mask = Valuation::new(self.arena.variables.levels as usize);
+            self.arena.diagrams.support(region.moves).into_iter().for_each(|level| mask.set(level, true));
+            mask.clear(&self.arena.variables.own);
+            mask
+        });
+        let mut values = Valuation::new(self.arena.variables.levels as usize);
+        values.copy(&position.values, tested);
+        let import = || self.diagrams.import(&self.arena.diagrams, region.moves, &position.values, &self.arena.variables.own);
+        *self.moves.entry((region.moves, values)).or_insert_with(import)
     }
 
     /// The rules that the solution does not keep, each with the letters that do not break it.
