@@ -13,14 +13,20 @@ const PLACES: usize = 300;
 const RULES: usize = 50;
 
 fn source() -> String {
-    let each = |count, joint, part: fn(usize) -> String| (0..count).map(part).collect::<Vec<_>>().join(joint);
+    let each = |count, joint, part: fn(usize) -> String| {
+        (0..count).map(part).collect::<Vec<_>>().join(joint)
+    };
     let places = each(PLACES, ", ", |k| format!("p{k}"));
     format!(
         "atom {places}; exclusive {places}; input {}; assume {}; spec building = {};",
         each(RULES, ", ", |k| format!("order{k}, shut{k}")),
         each(RULES, " & ", |k| format!("G F !shut{k}")),
         // Every other door is that of a place to which orders go.
-        each(RULES, " & ", |k| format!("G (order{k} -> F p{}) & G (shut{k} -> X !p{})", 6 * k, 6 * k + k % 2)),
+        each(RULES, " & ", |k| format!(
+            "G (order{k} -> F p{}) & G (shut{k} -> X !p{})",
+            6 * k,
+            6 * k + k % 2
+        )),
     )
 }
 
@@ -31,14 +37,22 @@ fn distance(a: usize, b: usize) -> usize {
 /// The resident memory of this process.
 fn memory() -> String {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap_or("unknown").trim().to_owned()
+    status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:"))
+        .unwrap_or("unknown")
+        .trim()
+        .to_owned()
 }
 
 pub fn run(requests: u64) {
     let began = Instant::now();
-    let (mut server, mut times, mut rng) = (Server::new(&source()), Times::default(), SmallRng::seed_from_u64(0));
+    let (mut server, mut times, mut rng) =
+        (Server::new(&source()), Times::default(), SmallRng::seed_from_u64(0));
     println!("solved in {:?}", began.elapsed());
-    let costs = |from: usize| BTreeMap::from_iter((0..RULES).map(|k| (format!("p{}", 6 * k), distance(from, 6 * k))));
+    let costs = |from: usize| {
+        BTreeMap::from_iter((0..RULES).map(|k| (format!("p{}", 6 * k), distance(from, 6 * k))))
+    };
     let between = BTreeMap::from_iter((0..RULES).map(|k| (format!("p{}", 6 * k), costs(6 * k))));
     server.ask(&json!({ "between": between }).to_string(), &mut times);
 
@@ -47,13 +61,16 @@ pub fn run(requests: u64) {
     let mut waits = 0;
     for step in 1..=requests {
         shut[rng.random_range(0..RULES)] ^= step % 5 == 0;
-        let mut labels: Vec<_> = (0..RULES).filter(|&k| shut[k]).map(|k| format!("shut{k}")).collect();
-        labels.extend(rng.random_bool(0.25).then(|| format!("order{}", rng.random_range(0..RULES))));
+        let mut labels: Vec<_> =
+            (0..RULES).filter(|&k| shut[k]).map(|k| format!("shut{k}")).collect();
+        labels
+            .extend(rng.random_bool(0.25).then(|| format!("order{}", rng.random_range(0..RULES))));
         if let Some((place, _)) = trip.take_if(|&mut (_, left)| left == 0) {
             labels.push(format!("p{place}"));
             (here, served) = (place, served + 1);
         }
-        let reply = server.ask(&json!({"labels": labels, "costs": costs(here)}).to_string(), &mut times);
+        let reply =
+            server.ask(&json!({"labels": labels, "costs": costs(here)}).to_string(), &mut times);
         assert!(reply.mode != "stuck" && reply.broken.is_empty(), "at request {step}");
         waits += u64::from(reply.mode == "wait");
         let wanted = reply.reach.iter().find(|&(_, &holds)| holds).map(|(name, _)| name);
@@ -63,7 +80,11 @@ pub fn run(requests: u64) {
             _ => (place, distance(here, place)),
         });
         if step == requests / 10 || step == requests {
-            println!("{step} requests, {served} arrivals, {waits} waits: {}; memory {}", times.summary(), memory());
+            println!(
+                "{step} requests, {served} arrivals, {waits} waits: {}; memory {}",
+                times.summary(),
+                memory()
+            );
         }
     }
 }

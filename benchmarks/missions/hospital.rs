@@ -11,11 +11,16 @@ use crate::ward::{Command, JOBS, PLACES, SHIFT, Tally, Ward, at};
 
 pub fn compare(seeds: Range<u64>) {
     let (server, mut times) = (Server::new(include_str!("../hospital.ltl")), Times::default());
-    println!("| orders a shift | inputs | who | deliveries an hour | mean wait | urgent late | slow starts, flat, breaches |");
+    println!(
+        "| orders a shift | inputs | who | deliveries an hour | mean wait | urgent late | slow starts, flat, breaches |"
+    );
     for (orders, is_unkind) in [(60, false), (60, true), (140, false), (140, true)] {
         let ward = |seed| Ward::new(seed, orders, is_unkind);
         let by_hand: Vec<_> = seeds.clone().map(|seed| shift(ward(seed), dispatcher())).collect();
-        let ours: Vec<_> = seeds.clone().map(|seed| shift(ward(seed), obedient(server.clone(), &mut times))).collect();
+        let ours: Vec<_> = seeds
+            .clone()
+            .map(|seed| shift(ward(seed), obedient(server.clone(), &mut times)))
+            .collect();
         for (who, tallies) in [("dispatcher", by_hand), ("ltlc", ours)] {
             let sum = |count: fn(&Tally) -> u32| tallies.iter().map(count).sum::<u32>();
             let waited = tallies.iter().map(|tally| tally.waited).sum::<u64>() as f64;
@@ -52,18 +57,34 @@ fn obedient(mut server: Server, times: &mut Times) -> impl FnMut(&mut Ward) -> C
     server.ask(&json!({"between": between, "pace": 1}).to_string(), times);
     move |ward| {
         let carried = ward.carried.map(|(job, _)| job);
-        let mut labels: Vec<_> = ward.place().into_iter().chain(carried.map(|job| JOBS[job].0)).map(String::from).collect();
+        let mut labels: Vec<_> = ward
+            .place()
+            .into_iter()
+            .chain(carried.map(|job| JOBS[job].0))
+            .map(String::from)
+            .collect();
         let wanted = JOBS.iter().zip(&ward.queues).filter(|(_, queue)| !queue.is_empty());
         labels.extend(wanted.map(|(job, _)| format!("want_{}", job.0)));
-        let signals = [("door_open", !ward.is_shut(0)), ("lift_open", !ward.is_shut(1)), ("quiet", ward.is_shut(2)), ("fire", ward.has_fire())];
+        let signals = [
+            ("door_open", !ward.is_shut(0)),
+            ("lift_open", !ward.is_shut(1)),
+            ("quiet", ward.is_shut(2)),
+            ("fire", ward.has_fire()),
+        ];
         labels.extend(signals.iter().filter(|signal| signal.1).map(|signal| signal.0.to_owned()));
-        let request = json!({"labels": labels, "battery": ward.battery, "costs": distances(ward.here)});
+        let request =
+            json!({"labels": labels, "battery": ward.battery, "costs": distances(ward.here)});
         let reply = server.ask(&request.to_string(), times);
 
-        ward.tally.breaches += reply.broken.iter().filter(|rule| !rule.contains("F[0,300]")).count() as u32;
+        ward.tally.breaches +=
+            reply.broken.iter().filter(|rule| !rule.contains("F[0,300]")).count() as u32;
         let is_asked = |label: &str| reply.reach.get(label).copied();
-        let target = PLACES.iter().find(|place| is_asked(place.0) == Some(true)).map(|place| place.1);
+        let target =
+            PLACES.iter().find(|place| is_asked(place.0) == Some(true)).map(|place| place.1);
         let fetched = (0..JOBS.len()).find(|&job| is_asked(JOBS[job].0) == Some(true));
-        Command { target, item: carried.filter(|&job| is_asked(JOBS[job].0) != Some(false)).or(fetched) }
+        Command {
+            target,
+            item: carried.filter(|&job| is_asked(JOBS[job].0) != Some(false)).or(fetched),
+        }
     }
 }

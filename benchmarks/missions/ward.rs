@@ -125,7 +125,8 @@ impl Ward {
             }
             None if let Some(job) = item.filter(|&job| self.place() == Some(JOBS[job].1)) => {
                 // With no order there is nothing to pick up.
-                (self.carried, next) = (self.queues[job].pop_front().map(|ordered| (job, ordered)), self.here);
+                (self.carried, next) =
+                    (self.queues[job].pop_front().map(|ordered| (job, ordered)), self.here);
             }
             _ => {}
         }
@@ -133,7 +134,11 @@ impl Ward {
             next = self.here + i32::from(next == self.here);
         }
         let drain = if next == self.here { 0.002 } else { 0.012 };
-        self.battery = if next == at("dock") { (self.battery + 0.12).min(100.0) } else { self.battery - drain };
+        self.battery = if next == at("dock") {
+            (self.battery + 0.12).min(100.0)
+        } else {
+            self.battery - drain
+        };
         self.tally.flat += u32::from(self.battery <= 0.0);
         (self.here, self.now) = (next, self.now + 1);
         self.happen();
@@ -142,12 +147,15 @@ impl Ward {
     /// The inputs. Unkind ones shut a gate just as the robot comes to it, and raise the alarm as it
     /// is about to deliver. The same seed draws the same numbers, whatever the robot does.
     fn happen(&mut self) {
-        let (is_ordered, job) = (self.rng.random_bool(self.orders_a_second), self.rng.random_range(0..5));
+        let (is_ordered, job) =
+            (self.rng.random_bool(self.orders_a_second), self.rng.random_range(0..5));
         if is_ordered {
             self.queues[job].push_back(self.now);
         }
         for gate in 0..4 {
-            let (chance, longest) = [(1.0 / 900.0, 120), (1.0 / 600.0, 90), (1.0 / 3600.0, 300), (1.0 / 10_000.0, 300)][gate];
+            let (chance, longest) =
+                [(1.0 / 900.0, 120), (1.0 / 600.0, 90), (1.0 / 3600.0, 300), (1.0 / 10_000.0, 300)]
+                    [gate];
             let (luck, seconds) = (self.rng.random::<f64>(), self.rng.random_range(10..=longest));
             let spot = GATES.get(gate).copied().or(self.carried.map(|(job, _)| JOBS[job].2));
             let is_near = spot.is_some_and(|spot| (at(spot) - self.here).abs() <= 3);
@@ -168,7 +176,8 @@ impl Ward {
     /// The tally, with the orders that are still open.
     pub fn finish(mut self) -> Tally {
         let queues = std::mem::take(&mut self.queues).into_iter().enumerate();
-        let open = queues.flat_map(|(job, queue)| queue.into_iter().map(move |ordered| (job, ordered)));
+        let open =
+            queues.flat_map(|(job, queue)| queue.into_iter().map(move |ordered| (job, ordered)));
         open.chain(self.carried).for_each(|(job, ordered)| self.close(job, ordered));
         self.tally
     }

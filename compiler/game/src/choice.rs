@@ -109,7 +109,9 @@ impl Chooser<'_, '_> {
                 Standing::Underway { layer, .. } => {
                     owed.push(attractor);
                     match layer.tactic {
-                        Tactic::Advance(_) => self.turns.claims[attractor.objective].had_chance = true,
+                        Tactic::Advance(_) => {
+                            self.turns.claims[attractor.objective].had_chance = true
+                        }
                         _ => choice.waiting.push((attractor.objective, layer.tactic.moves())),
                     }
                 }
@@ -244,8 +246,13 @@ impl Chooser<'_, '_> {
         let mut classes = Vec::new();
         for objectives in [free, waiting] {
             // Behind fifty shut doors nothing can beat an order that needs no waiting.
-            if !classes.iter().any(|&(Class { work, end, .. }, _)| (work, end) == (Work::Asked, End::Met)) {
-                classes.extend(objectives.into_iter().filter_map(|it| Some((self.class(field, it)?, it))));
+            if !classes
+                .iter()
+                .any(|&(Class { work, end, .. }, _)| (work, end) == (Work::Asked, End::Met))
+            {
+                classes.extend(
+                    objectives.into_iter().filter_map(|it| Some((self.class(field, it)?, it))),
+                );
             }
         }
         let &(best, first) = classes.iter().min()?;
@@ -292,7 +299,8 @@ impl Chooser<'_, '_> {
     fn nearest(&mut self, field: &mut Field, mut objectives: Vec<usize>) -> Vec<usize> {
         let cost =
             |objective: &usize| field.routes[objective].as_ref().map_or(f64::INFINITY, Route::cost);
-        objectives.sort_by_key(|&it| (self.deadline(it) == Some(0), self.turns.current != Some(it)));
+        objectives
+            .sort_by_key(|&it| (self.deadline(it) == Some(0), self.turns.current != Some(it)));
         objectives.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
         objectives
     }
@@ -344,19 +352,36 @@ impl Chooser<'_, '_> {
     /// A goal that the first leg of `route` meets in passing, and that is better told by itself: a
     /// robot puts one item down before it is asked to pick up the next in the same place.
     fn on_the_way(&mut self, region: &Region, attractor: &Attractor, route: &Route) -> Option<Leg> {
-        let (arena, first, then) = (self.view.arena, route.legs.first()?, route.after_first.as_ref()?);
-        let wanted = |leg: &Leg| Vec::from_iter(leg.goal.reach.literals().iter().copied().filter(|it| it.holds));
-        let Standing::Underway { layer, .. } = self.view.standing(region, attractor, self.position) else { return None };
-        let is_met = |it: &&Attractor| {
-            it.objective != attractor.objective && self.position.is_owed(arena, it.objective) && !then.is_owed(arena, it.objective)
+        let (arena, first, then) =
+            (self.view.arena, route.legs.first()?, route.after_first.as_ref()?);
+        let wanted = |leg: &Leg| {
+            Vec::from_iter(leg.goal.reach.literals().iter().copied().filter(|it| it.holds))
         };
-        region.attractors.iter().filter(is_met).filter(|_| wanted(first).len() > 1).find_map(|attractor| {
-            let search = Search { region, attractor, in_hand: None, after: None, may_detour: false };
-            let Route { mut legs, after_first, .. } = search.route(self.view, self.position, self.costs)?;
-            let is_less = |leg: &Leg| wanted(leg).len() < wanted(first).len() && wanted(leg).iter().all(|it| wanted(first).contains(it));
-            let leg = legs.pop().filter(|leg| legs.is_empty() && is_less(leg))?;
-            self.view.holds(layer.positions, &after_first?).then_some(Leg { meets: Vec::new(), ..leg })
-        })
+        let Standing::Underway { layer, .. } = self.view.standing(region, attractor, self.position)
+        else {
+            return None;
+        };
+        let is_met = |it: &&Attractor| {
+            it.objective != attractor.objective
+                && self.position.is_owed(arena, it.objective)
+                && !then.is_owed(arena, it.objective)
+        };
+        region.attractors.iter().filter(is_met).filter(|_| wanted(first).len() > 1).find_map(
+            |attractor| {
+                let search =
+                    Search { region, attractor, in_hand: None, after: None, may_detour: false };
+                let Route { mut legs, after_first, .. } =
+                    search.route(self.view, self.position, self.costs)?;
+                let is_less = |leg: &Leg| {
+                    wanted(leg).len() < wanted(first).len()
+                        && wanted(leg).iter().all(|it| wanted(first).contains(it))
+                };
+                let leg = legs.pop().filter(|leg| legs.is_empty() && is_less(leg))?;
+                self.view
+                    .holds(layer.positions, &after_first?)
+                    .then_some(Leg { meets: Vec::new(), ..leg })
+            },
+        )
     }
 
     /// Gives `chosen` the turn, and notes what that does to those that have waited longer.

@@ -33,7 +33,9 @@ impl Forecast {
         };
         // A goal that is told in passing comes before those that were put in order.
         let first = route.and_then(|route| route.legs.first());
-        if let Some(first) = first.filter(|first| legs.first().is_some_and(|leg| leg.goal != first.goal)) {
+        if let Some(first) =
+            first.filter(|first| legs.first().is_some_and(|leg| leg.goal != first.goal))
+        {
             legs[0].cost = 0.0;
             legs.insert(0, first.clone());
         }

@@ -180,8 +180,11 @@ impl Scheduler {
         let all = 0..arena.objectives.len();
         let owed: Vec<_> =
             all.clone().filter(|&objective| before.is_owed(arena, objective)).collect();
-        let state = |at: &Position, it| at.values.number(arena.components[component(it)].automaton.bits);
-        if let Some(begun) = self.turns.current.filter(|&it| state(before, it) != state(&self.position, it)) {
+        let state =
+            |at: &Position, it| at.values.number(arena.components[component(it)].automaton.bits);
+        if let Some(begun) =
+            self.turns.current.filter(|&it| state(before, it) != state(&self.position, it))
+        {
             self.turns.commit(begun);
         }
         let (mut has_met, mut has_new_work) = (false, false);

@@ -248,7 +248,8 @@ impl Solver<'_> {
             let moves = arena.must_take(steps);
             let moves = arena.diagrams.and(outer.moves, moves);
             let prompt = arena.with_prompt_move(moves);
-            let able = if may_drop { prompt } else { arena.diagrams.ite(outer.moves, moves, prompt) };
+            let able =
+                if may_drop { prompt } else { arena.diagrams.ite(outer.moves, moves, prompt) };
             arena.check()?;
             if arena.diagrams.implies(*positions, able) {
                 return Ok(moves);

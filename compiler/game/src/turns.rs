@@ -112,7 +112,11 @@ impl Turns {
         self.current.take_if(|current| *current == objective);
         for &other in others {
             let is_peer = priority(other) >= priority(objective);
-            if other != objective && is_peer && std::mem::take(&mut self.claims[other].had_chance) && !self.queue.contains(&other) {
+            if other != objective
+                && is_peer
+                && std::mem::take(&mut self.claims[other].had_chance)
+                && !self.queue.contains(&other)
+            {
                 self.claims[other].overtaken += 1;
                 if self.claims[other].overtaken > OVERTAKEN + 2 * others.len() as u32 {
                     self.commit(other);

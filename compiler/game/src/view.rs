@@ -72,7 +72,15 @@ impl<'a> View<'a> {
         }
         let (diagrams, own) = (&mut scratch.diagrams, &arena.variables.own);
         let letters = diagrams.import(&arena.diagrams, arena.own_letters, own, own);
-        View { arena, kept, diagrams, complements: &mut scratch.complements, letters, tested: &mut scratch.tested, moves: FxHashMap::default() }
+        View {
+            arena,
+            kept,
+            diagrams,
+            complements: &mut scratch.complements,
+            letters,
+            tested: &mut scratch.tested,
+            moves: FxHashMap::default(),
+        }
     }
 
     /// Whether a set of the game's holds at `position`. For moves and steps: whether keeping every
@@ -134,13 +142,24 @@ impl<'a> View<'a> {
     fn moves_of(&mut self, region: &Region, position: &Position) -> Diagram {
         let tested = self.tested.entry(region.moves).or_insert_with(|| {
             let mut mask = Valuation::new(self.arena.variables.levels as usize);
-            self.arena.diagrams.support(region.moves).into_iter().for_each(|level| mask.set(level, true));
+            self.arena
+                .diagrams
+                .support(region.moves)
+                .into_iter()
+                .for_each(|level| mask.set(level, true));
             mask.clear(&self.arena.variables.own);
             mask
         });
         let mut values = Valuation::new(self.arena.variables.levels as usize);
         values.copy(&position.values, tested);
-        let import = || self.diagrams.import(&self.arena.diagrams, region.moves, &position.values, &self.arena.variables.own);
+        let import = || {
+            self.diagrams.import(
+                &self.arena.diagrams,
+                region.moves,
+                &position.values,
+                &self.arena.variables.own,
+            )
+        };
         *self.moves.entry((region.moves, values)).or_insert_with(import)
     }
 
