@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use ltlc_compiler::analysis;
 use ltlc_compiler::budget::Budget;
 use ltlc_compiler::diagnostic::{Diagnostic, Renderer};
+use ltlc_compiler::game::Mission;
 use ltlc_compiler::limits;
-use ltlc_compiler::plan::{self, Task};
+use ltlc_compiler::plan::{self, Costs, Distances, Task, UniformCosts};
 use ltlc_compiler::resolve::{Dialect, Options, WorldProblem, find_world, resolve};
 use ltlc_compiler::source::{FileId, Source, Sources, Span};
 use ltlc_worlds::CATALOGUE;
@@ -137,6 +138,16 @@ impl Plan {
     }
 
     fn route(&self) -> PyResult<String> {
+        let mission = Mission::new(&self.0, self.task()?);
+        if mission.is_reactive() {
+            let robot = self.0.world.as_ref().and_then(|world| world.robot.as_ref());
+            let costs: &mut dyn Costs = match robot.and_then(|robot| robot.distances.as_deref()) {
+                Some(distances) => &mut Distances(distances),
+                None => &mut UniformCosts,
+            };
+            let phrases = mission.strategy_in_words(&self.0.start(), costs, &Budget::default());
+            return Ok(phrases.map_err(invalid)?.join("; "));
+        }
         let solo = self.0.solo(self.task()?);
         let mut subgoals = solo.graph();
         let outline =

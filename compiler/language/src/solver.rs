@@ -178,8 +178,8 @@ impl Solver {
         world: Option<&World>,
         formula: FormulaId,
     ) -> Result<Result<(SubgoalGraph, Outline), NoPlan>, OverBudget> {
-        let mut subgoals = SubgoalGraph::new(self.tableau.clone(), &self.inputs, &self.assumptions)
-            .standing_still(self.can_stand_still);
+        let mut subgoals =
+            SubgoalGraph::new(self.tableau.clone()).standing_still(self.can_stand_still);
         Ok(subgoals.outline_in(world, formula)?.map(|outline| (subgoals, outline)))
     }
 

@@ -23,8 +23,6 @@ impl Rank {
     pub const OFF_THE_FLOOR: Self = Self(1);
     /// The goal is out of reach for now.
     pub const OUT_OF_REACH: Self = Self(2);
-    /// The inputs must change first.
-    pub const WAITING: Self = Self(16);
 
     pub fn if_so(self, applies: bool) -> Self {
         if applies { self } else { Self::CLEAR }

@@ -241,8 +241,8 @@ impl SubgoalGraph {
     /// The subgoals that can follow the first letter of `outline`, as the plan file has them,
     /// unless there are too many.
     pub fn to_json(&mut self, outline: &Outline) -> Option<Value> {
-        let (start, scope) = (self.ends(outline.route.next()).0, self.scope_of(&outline.first));
-        self.begin(scope);
+        let start = self.ends(outline.route.next()).0;
+        self.begin();
         let moves = Search::new(self, &outline.first, &mut UniformCosts).explore([start]).ok()?;
 
         let formulas = self.tableau.formulas();

@@ -93,7 +93,7 @@ impl SubgoalGraph {
         }
         self.dead_end = None;
         for breadth in Breadth::ALL {
-            self.begin(self.trusted);
+            self.begin();
             for first in self.letters(start, breadth)? {
                 let states = self.states_after(start, &first)?;
                 if let Some(route) = self.route_by(breadth, &states, &first, costs)? {

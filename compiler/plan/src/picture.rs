@@ -19,9 +19,8 @@ impl SubgoalGraph {
             moves.map(|&id| Node::new(&self.move_words(id), Outline::Box)).collect();
         if is_held {
             let ending = self.ending(route, &[]);
-            let idle = if self.inputs.is_empty() { "done" } else { "wait" };
             nodes.push(Node::new(
-                if ending.is_empty() { idle } else { &ending },
+                if ending.is_empty() { "done" } else { &ending },
                 Outline::DoubleBox,
             ));
         }

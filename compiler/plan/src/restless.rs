@@ -15,16 +15,14 @@ impl SubgoalGraph {
         self
     }
 
-    /// `spec`, and that none of the robot's labels which it could want for ever holds for ever.
+    /// `spec`, and that none of the labels which it could want for ever holds for ever.
     pub(crate) fn without_staying(&mut self, spec: FormulaId) -> FormulaId {
         let formulas = self.tableau.formulas_mut();
         let mut parts = vec![spec];
         for label in wanted_for_ever(formulas, spec) {
-            if self.inputs.binary_search(&label).is_err() {
-                let away = !formulas.atom(label);
-                let leaves = formulas.eventually(away);
-                parts.push(formulas.always(leaves));
-            }
+            let away = !formulas.atom(label);
+            let leaves = formulas.eventually(away);
+            parts.push(formulas.always(leaves));
         }
         formulas.and(parts)
     }

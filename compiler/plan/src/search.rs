@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use ltlc_automata::tableau::StateId;
-use ltlc_logic::alphabet::Letter;
+use ltlc_logic::alphabet::{Cube, Letter};
 use ltlc_logic::budget::OverBudget;
 use ltlc_logic::formula::FormulaId;
 use petgraph::graph::NodeIndex;
@@ -109,10 +109,8 @@ impl<'a> Search<'a> {
         if travel.is_none() && !self.is_hopeful {
             return None;
         }
-        let obstacles =
-            Rank::WAITING.if_so(next.needs_inputs) + Rank::OUT_OF_REACH.if_so(travel.is_none());
-        // An obstacle counts twice on the first move. So under `F a & F (order & b)`, the robot
-        // goes to `a` before it waits for the order.
+        let obstacles = Rank::OUT_OF_REACH.if_so(travel.is_none());
+        // An obstacle counts twice on the first move, so that what can be done is done first.
         let rank = obstacles
             + obstacles.if_so(after.is_none())
             + Rank::OFF_THE_FLOOR.if_so(next.shuns_floor && !is_there());
@@ -137,9 +135,8 @@ impl<'a> Search<'a> {
     }
 
     pub fn price(&mut self, Route { prefix, cycle, .. }: &Route) -> Option<Price> {
-        let is_free = cycle.len() == 1 && !self.graph.get(cycle[0]).needs_inputs;
-        let lap =
-            if is_free { Cost::ZERO } else { self.total(self.last_place(None, cycle), cycle)? };
+        let last = self.last_place(None, cycle);
+        let lap = if cycle.len() == 1 { Cost::ZERO } else { self.total(last, cycle)? };
         let onto = self.cost(self.last_place(None, prefix), cycle[0])?;
         Some(Price { lap, way_on: self.total(None, prefix)? + onto })
     }
@@ -258,18 +255,11 @@ impl<'a> Search<'a> {
         let starts: Vec<_> =
             entries.iter().map(|&(node, _)| (Place { node, after: None }, ())).collect();
         let fulfils = |search: &Self, (): &(), id| search.graph.get(id).fulfils_any(eventualities);
-        let is_ready = |search: &Self, id| !search.graph.get(id).needs_inputs;
         // A way round that passes the robot's own place could look cheaper than going straight.
-        let straight = |search: &Self, (): &(), id| {
-            (is_ready(search, id) && fulfils(search, &(), id)).then_some(())
-        };
+        let straight = |search: &Self, (): &(), id| fulfils(search, &(), id).then_some(());
         let found =
             self.briefly(|search| match search.cheapest(&starts, straight, fulfils)? {
-                None => search.cheapest(
-                    &starts,
-                    |search, (), id| is_ready(search, id).then_some(()),
-                    fulfils,
-                ),
+                None => search.cheapest(&starts, |_, (), _| Some(()), fulfils),
                 found => Ok(found),
             })?;
         let Some((start, mut prefix)) = found else { return Ok(None) };
@@ -305,7 +295,8 @@ impl SubgoalGraph {
         Breadth::ALL.into_iter().find_map(find).transpose()
     }
 
-    /// The same, among the routes that first fulfil one of `eventualities` without waiting.
+    /// The same, among the routes that first fulfil one of `eventualities`. There is none, too,
+    /// if finding one would pass the budget.
     pub fn route_fulfilling(
         &mut self,
         states: &[StateId],
@@ -313,8 +304,7 @@ impl SubgoalGraph {
         eventualities: &[FormulaId],
         costs: &mut dyn Costs,
     ) -> Result<Option<Route>, OverBudget> {
-        let scope = self.scope_of(letter);
-        self.begin(scope);
+        self.begin();
         let found = self.entries(states, letter, Breadth::Plain).and_then(|mut entries| {
             entries.sort_by_key(|(_, stutter)| stutter.steps);
             Search::new(self, letter, costs).route_fulfilling(&entries, eventualities)
@@ -329,8 +319,7 @@ impl SubgoalGraph {
         letter: &Letter,
         costs: &mut dyn Costs,
     ) -> Result<Option<Route>, OverBudget> {
-        let scope = self.scope_of(letter);
-        self.begin(scope);
+        self.begin();
         let entries = self.entries(states, letter, breadth)?;
         Search { breadth, ..Search::new(self, letter, costs) }.route(&entries)
     }
@@ -341,6 +330,22 @@ impl SubgoalGraph {
         found: Result<Option<T>, OverBudget>,
     ) -> Result<Option<T>, OverBudget> {
         found.or_else(|_| self.tableau.alphabet().check().map(|()| None))
+    }
+
+    /// The first goal of `route` that is out of reach for a robot at `letter`.
+    pub fn out_of_reach(
+        &mut self,
+        route: &Route,
+        letter: &Letter,
+        costs: &mut dyn Costs,
+    ) -> Option<Cube> {
+        let (mut search, mut after) = (Search::new(self, letter, costs), None);
+        let barred = route.moves().chain(route.cycle.iter().copied()).find(|&id| {
+            let cost = search.cost(after, id);
+            after = search.last_place(after, &[id]);
+            cost.is_none()
+        });
+        barred.map(|id| self.get(id).goal.reach.clone())
     }
 
     /// What `route` costs a robot at `letter`, unless a part of it is out of reach.

@@ -8,7 +8,6 @@ use ltlc_logic::budget::Budget;
 use ltlc_logic::comparison::Comparison;
 use ltlc_logic::formula::{FormulaId, Formulas, LabelId};
 
-use crate::graph::invariants;
 use crate::world::World;
 use crate::{Aliases, SubgoalGraph};
 
@@ -88,8 +87,6 @@ pub struct Solo<'a> {
     pub labels: Letter,
     /// The inputs among them that it names, or that the rules tie to the robot's own labels.
     pub watched: Vec<LabelId>,
-    /// The assumptions that a plan can rely on.
-    assumptions: Vec<FormulaId>,
     formulas: Formulas,
     plan: &'a Plan,
 }
@@ -97,10 +94,7 @@ pub struct Solo<'a> {
 impl Plan {
     /// One of the plan's tasks by itself.
     pub fn solo(&self, task: &Task) -> Solo<'_> {
-        let is_of_use =
-            |clause: &&Clause| !invariants(&self.formulas, &[clause.formula]).is_empty();
-        let mut assumptions: Vec<_> = self.assumptions.iter().filter(is_of_use).cloned().collect();
-        let (mut formulas, task) = self.excerpt(task, &mut assumptions);
+        let (mut formulas, task) = self.excerpt(task, &mut []);
 
         // Through the rules, an input that the task does not name can still shut the robot out.
         let is_input = |label: &&LabelId| self.inputs.binary_search(label).is_ok();
@@ -117,7 +111,6 @@ impl Plan {
             task,
             watched: watched.labels().collect(),
             labels: formulas.labels_by_use().into_iter().collect(),
-            assumptions: assumptions.iter().map(|clause| clause.formula).collect(),
             formulas,
             plan: self,
         }
@@ -168,10 +161,9 @@ impl Solo<'_> {
         FiniteTableau::new(self.formulas.clone(), &self.plan.rules, Budget::default())
     }
 
-    /// The task's graph of subgoals.
+    /// The graph of subgoals of a task that has no inputs.
     pub fn graph(&self) -> SubgoalGraph {
-        let inputs = self.plan.inputs.iter().copied().filter(|&input| self.labels.contains(input));
-        SubgoalGraph::new(self.tableau(), &Vec::from_iter(inputs), &self.assumptions)
+        SubgoalGraph::new(self.tableau())
             .standing_still(self.plan.world.as_ref().is_none_or(World::can_stand_still))
     }
 }

@@ -3,19 +3,16 @@
 use std::fmt::Write;
 
 use ltlc_automata::tableau::StateId;
-use ltlc_logic::alphabet::{Cube, Literal, any_of};
-use ltlc_logic::formula::{Formulas, LabelId};
+use ltlc_logic::alphabet::{Cube, any_of};
+use ltlc_logic::formula::Formulas;
 
-use crate::graph::Breadth;
-use crate::{Goal, Move, MoveId, Route, SubgoalGraph, UniformCosts};
+use crate::{Goal, MoveId, Route, SubgoalGraph};
 
 /// A route is told in at most this many subgoals from its beginning, and as many from its cycle.
 const MAX_TOLD: usize = 32;
-/// The most inputs whose effect is told.
-const MAX_REACTIONS: usize = 8;
 
 impl SubgoalGraph {
-    /// A route as a sentence, such as "reach a, then stay in b; always avoid c; on low: reach d".
+    /// A route as a sentence, such as "reach a, then stay in b; always avoid c".
     pub fn words(&mut self, route: &Route) -> String {
         let mut shared = self.get(route.next()).goal.avoid.clone();
         let is_named = |cube: &Cube| cube.literals().iter().any(|literal| literal.holds);
@@ -30,14 +27,9 @@ impl SubgoalGraph {
         let state = route.stutter.state();
         let (rules, choices): (Vec<_>, Vec<_>) =
             shared.iter().cloned().partition(|cube| self.is_ruled_out(state, cube));
-        let for_now =
-            if self.inputs.is_empty() { "throughout," } else { "until an input changes," };
-        for (when, cubes) in [("always", rules), (for_now, choices)] {
+        for (when, cubes) in [("always", rules), ("throughout,", choices)] {
             let places = any_of(self.tableau.formulas(), &cubes);
             parts.extend((!cubes.is_empty()).then(|| format!("{when} avoid {places}")));
-        }
-        for input in self.inputs.clone().into_iter().take(MAX_REACTIONS) {
-            parts.extend(self.reaction(route, input, &shared));
         }
         if parts.is_empty() { "nothing to do".to_owned() } else { parts.join("; ") }
     }
@@ -49,26 +41,6 @@ impl SubgoalGraph {
         obligations.push(self.tableau.formulas_mut().eventually(there));
         self.tableau.state_of(&obligations).and_then(|state| self.tableau.is_live(state))
             == Ok(false)
-    }
-
-    /// What the robot does once, if `input` changes for a step after it has come to the cycle.
-    fn reaction(&mut self, route: &Route, input: LabelId, unsaid: &[Cube]) -> Option<String> {
-        let Move { source, letter, .. } = self.get(route.cycle[0]).clone();
-        let changed = letter.flipped(input);
-        self.tableau.alphabet().contains(self.trusted, &changed).then_some(())?;
-        let states = self.states_after(source, &changed).ok()?;
-        let reaction =
-            self.route_by(Breadth::Plain, &states, &letter, &mut UniformCosts).ok()??;
-        let is_detour = |id: &MoveId| {
-            let goal = &self.get(*id).goal;
-            !goal.names_no_place()
-                && route.cycle.iter().all(|&old| self.get(old).goal.reach != goal.reach)
-        };
-        let detours: Vec<_> = reaction.prefix.iter().copied().filter(is_detour).collect();
-        let event = Cube::from_iter([Literal { label: input, holds: changed.contains(input) }]);
-        let event = any_of(self.tableau.formulas(), &[event]);
-        (!detours.is_empty())
-            .then(|| format!("on {event}: {}", self.list(&detours, ", then ", unsaid)))
     }
 
     /// What the robot does for ever, unless that is nothing.
@@ -97,20 +69,7 @@ impl SubgoalGraph {
     }
 
     fn phrase(&self, id: MoveId, unsaid: &[Cube]) -> String {
-        let Move { goal, needs_inputs, letter, guard, .. } = self.get(id);
-        let (goal, formulas) = (goal.without(unsaid), self.tableau.formulas());
-        if !needs_inputs {
-            return goal.words("reach", formulas);
-        }
-        // The inputs that matter are those that the move does not survive a change of.
-        let matters =
-            |&&label: &&LabelId| !self.tableau.alphabet().contains(*guard, &letter.flipped(label));
-        let literal = |&label| Literal { label, holds: letter.contains(label) };
-        let wanted = any_of(formulas, &[self.inputs.iter().filter(matters).map(literal).collect()]);
-        match goal.reach.literals() {
-            [] => format!("wait for {wanted}"),
-            _ => goal.words(&format!("wait for {wanted} and reach"), formulas),
-        }
+        self.get(id).goal.without(unsaid).words("reach", self.tableau.formulas())
     }
 }
 

@@ -3,6 +3,7 @@
 
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::budget::OverBudget;
+use ltlc_compiler::plan::SubgoalGraph;
 use ltlc_compiler::tableau::{StateId, Transitions};
 
 use crate::memo::{Memo, Shared};
@@ -25,13 +26,30 @@ impl Frontier {
         &self.current
     }
 
-    /// Reads a letter, and says whether the states have changed.
+    /// Reads a letter, and says whether the states have changed. None are left if it is a violation.
     pub fn advance(
         &mut self,
-        tableau: &mut impl Transitions,
+        graph: &mut SubgoalGraph,
         letter: &Letter,
     ) -> Result<bool, OverBudget> {
-        self.memo.advance(&mut self.current, letter, |states| after(tableau, states, letter))
+        self.memo.advance(&mut self.current, letter, |states| after(graph, states, letter))
+    }
+
+    /// The same, but what the letter breaks is written off.
+    pub fn advance_leniently(
+        &mut self,
+        graph: &mut SubgoalGraph,
+        letter: &Letter,
+    ) -> Result<bool, OverBudget> {
+        self.memo.advance(&mut self.current, letter, |states| match after(graph, states, letter)? {
+            live if live.is_empty() => graph.written_off(states, letter),
+            live => Ok(live),
+        })
+    }
+
+    /// Goes on from other states.
+    pub fn restart(&mut self, states: Vec<StateId>) {
+        self.current = self.memo.share(states);
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Episode {
     pub outcome: Outcome,
     /// The actions taken.
     pub steps: u64,
+    /// The step that violated the spec, if one did. It is the last, unless the episode kept going.
+    pub violated_at: Option<u64>,
     /// The laps that stood at its end.
     pub laps: u64,
     /// Its longest unbroken hold.

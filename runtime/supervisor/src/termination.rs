@@ -53,6 +53,14 @@ impl Termination {
             _ => Some(unless_stuck),
         };
         let (steps, laps, hold) = (score.step, score.laps(), score.longest_hold);
-        Ok(Some(Episode { number: 0, outcome, steps, laps, hold, cause }))
+        Ok(Some(Episode {
+            number: 0,
+            outcome,
+            steps,
+            violated_at: score.violated_at,
+            laps,
+            hold,
+            cause,
+        }))
     }
 }

@@ -17,8 +17,6 @@ const MAX_LETTERS: usize = 1024;
 pub(crate) enum Breadth {
     /// For each condition that a state tests, the least that makes it true. Nearly always enough.
     Plain,
-    /// Those, and each of them with one input changed.
-    Expectant,
     /// Every combination of labels within each group of obligations that share labels.
     Grouped,
     /// Every combination of the labels that it still speaks of.
@@ -27,12 +25,11 @@ pub(crate) enum Breadth {
 
 impl Breadth {
     /// They are tried in turn, until one gives a route.
-    pub const ALL: [Breadth; 4] =
-        [Breadth::Plain, Breadth::Expectant, Breadth::Grouped, Breadth::Every];
+    pub const ALL: [Breadth; 3] = [Breadth::Plain, Breadth::Grouped, Breadth::Every];
 }
 
 impl SubgoalGraph {
-    /// The letters that are worth trying from `state`, with the inputs as they are if that can be.
+    /// The letters that are worth trying from `state`.
     pub(crate) fn letters(
         &mut self,
         state: StateId,
@@ -42,7 +39,6 @@ impl SubgoalGraph {
         self.afford(self.tableau.obligations(state).len().pow(2) / 100)?;
         let classes = match breadth {
             Breadth::Plain => self.plain_classes(state)?,
-            Breadth::Expectant => self.expectant_classes(state)?,
             Breadth::Grouped => {
                 let groups = self.label_groups(state).into_iter();
                 let each = groups.map(|labels| self.every_class(state, &labels));
@@ -52,11 +48,7 @@ impl SubgoalGraph {
             }
             Breadth::Every => self.every_class(state, &self.label_groups(state).concat())?,
         };
-        let (alphabet, scope, trusted) = (self.tableau.alphabet_mut(), self.scope, self.trusted);
-        let letters = classes.into_iter().filter_map(|class| {
-            let choices = [alphabet.and(class, scope), alphabet.and(class, trusted)];
-            choices.into_iter().find_map(|choice| alphabet.pick(choice))
-        });
+        let letters = classes.into_iter().filter_map(|class| self.tableau.alphabet().pick(class));
         Ok(letters.collect::<IndexSet<_, FxBuildHasher>>().into_iter().collect())
     }
 
@@ -68,19 +60,6 @@ impl SubgoalGraph {
                 let alphabet = self.tableau.alphabet_mut();
                 let cube = alphabet.of_cube(cube);
                 classes.push(alphabet.and(viable, cube));
-            }
-        }
-        Ok(classes)
-    }
-
-    fn expectant_classes(&mut self, state: StateId) -> Result<Vec<Guard>, OverBudget> {
-        let mut classes = self.plain_classes(state)?;
-        let now = self.tableau.alphabet().pick(self.scope).unwrap_or_default();
-        let plain = classes.len();
-        for changed in self.inputs.clone() {
-            let scope = self.scope_of(&now.flipped(changed));
-            for index in 0..plain {
-                classes.push(self.tableau.alphabet_mut().and(classes[index], scope));
             }
         }
         Ok(classes)

@@ -4,10 +4,8 @@
 //! to it. A node of this graph is a state that can *wait*: it survives any number of repeats of
 //! the letter that led to it. A [`Move`] is a letter that the robot brings about, followed by as
 //! many of its repeats as it takes to come to such a state again.
-//!
-//! Inputs are taken to stay as they are. A move that needs them otherwise is one to wait for, and
-//! is made only when nothing else will do.
 
+mod breach;
 mod departure;
 mod goals;
 mod letters;
@@ -19,7 +17,7 @@ use indexmap::IndexSet;
 use ltlc_automata::tableau::{StateId, Successor, Tableau, Transitions};
 use ltlc_logic::alphabet::{Alphabet, Cube, Guard, Letter};
 use ltlc_logic::budget::OverBudget;
-use ltlc_logic::formula::{FormulaId, Formulas, LabelId, Node};
+use ltlc_logic::formula::{FormulaId, Formulas};
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -27,7 +25,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 pub(crate) use self::letters::Breadth;
 use self::stutter::Closure;
 pub use self::stutter::Stutter;
-use crate::{Costs, Goal, Route};
+use crate::Goal;
 
 /// Names a [`Move`] of one [`SubgoalGraph`].
 pub type MoveId = EdgeIndex;
@@ -45,8 +43,6 @@ pub struct Move {
     pub waiting: Guard,
     /// The repeats of its letter that must follow it.
     pub stutter: Stutter,
-    /// Whether the inputs must change first.
-    pub needs_inputs: bool,
     /// Whether it needs the robot to get there without crossing open floor, though the spec has no
     /// rule against that. Under `G (!a -> F b)`, any step off `a` makes `F b` pending.
     pub(crate) shuns_floor: bool,
@@ -69,35 +65,14 @@ impl Move {
     pub fn fulfils_any(&self, eventualities: &[FormulaId]) -> bool {
         eventualities.iter().any(|eventuality| self.fulfils(eventuality))
     }
-
-    /// Whether a robot at `letter` can set about it now.
-    pub fn is_open(&self, letter: &Letter, costs: &mut dyn Costs) -> bool {
-        !self.needs_inputs
-            && (self.goal.reach.contains(letter) || costs.cost(None, &self.goal).is_some())
-    }
-}
-
-/// The conditions that `assumptions` make true at every step. Plans rely on nothing else of them.
-pub(crate) fn invariants(formulas: &Formulas, assumptions: &[FormulaId]) -> Vec<FormulaId> {
-    let invariant = |part| match *formulas.node(part) {
-        Node::Always(condition) if formulas.is_boolean(condition) => Some(condition),
-        _ => None,
-    };
-    assumptions.iter().flat_map(|&whole| formulas.conjuncts(whole)).filter_map(invariant).collect()
 }
 
 /// The graph of subgoals of every formula in a tableau.
 #[derive(Clone, Debug)]
 pub struct SubgoalGraph {
     pub(crate) tableau: Tableau,
-    /// The labels that the robot cannot make true or false, sorted.
-    pub inputs: Vec<LabelId>,
     /// Whether the robot can keep a label true by staying where it is.
     pub(crate) can_stand_still: bool,
-    /// The letters that the assumptions allow.
-    pub(crate) trusted: Guard,
-    /// The letters in which the inputs are as they are now.
-    pub(crate) scope: Guard,
     /// The tableau's work before the present search.
     work_before: u64,
     pub(crate) graph: DiGraph<StateId, Arc<Move>>,
@@ -105,8 +80,8 @@ pub struct SubgoalGraph {
     pub(crate) waiting: FxHashMap<StateId, Guard>,
     /// For each state that waits for the robot to depart, the letter that it is at.
     departures: FxHashMap<StateId, Letter>,
-    on_letter: FxHashMap<(NodeIndex, Guard, Letter), Arc<[MoveId]>>,
-    of_node: FxHashMap<(NodeIndex, Guard, Breadth), Arc<[MoveId]>>,
+    on_letter: FxHashMap<(NodeIndex, Letter), Arc<[MoveId]>>,
+    of_node: FxHashMap<(NodeIndex, Breadth), Arc<[MoveId]>>,
     pub(crate) covers: FxHashMap<Guard, Arc<[Cube]>>,
     goals: IndexSet<Arc<Goal>, FxBuildHasher>,
     reaches: IndexSet<Cube, FxBuildHasher>,
@@ -116,21 +91,11 @@ pub struct SubgoalGraph {
 }
 
 impl SubgoalGraph {
-    /// A graph with no node yet. It never waits for inputs that `assumptions` rule out for good.
-    pub fn new(
-        mut tableau: Tableau,
-        inputs: &[LabelId],
-        assumptions: &[FormulaId],
-    ) -> SubgoalGraph {
-        let invariants = invariants(tableau.formulas(), assumptions);
-        let kept = tableau.formulas_mut().and(invariants);
-        let trusted = tableau.guard(kept);
+    /// A graph with no node yet. It takes every label for the robot's own.
+    pub fn new(tableau: Tableau) -> SubgoalGraph {
         SubgoalGraph {
-            trusted,
-            inputs: inputs.to_vec(),
             can_stand_still: true,
             work_before: 0,
-            scope: tableau.alphabet().all(),
             tableau,
             graph: DiGraph::default(),
             nodes: FxHashMap::default(),
@@ -146,8 +111,8 @@ impl SubgoalGraph {
     }
 
     /// Begins a search, whose many questions to the tableau share one budget.
-    pub(crate) fn begin(&mut self, scope: Guard) {
-        (self.scope, self.work_before) = (scope, self.tableau.meter().total());
+    pub(crate) fn begin(&mut self) {
+        self.work_before = self.tableau.meter().total();
     }
 
     /// Fails if `moves` moves are more than the budget allows, or if the search has used it up. One
@@ -171,11 +136,6 @@ impl SubgoalGraph {
     /// The same, to compute with guards.
     pub fn alphabet_mut(&mut self) -> &mut Alphabet {
         self.tableau.alphabet_mut()
-    }
-
-    /// What a run from a state must satisfy.
-    pub fn obligations(&self, state: StateId) -> &[FormulaId] {
-        self.tableau.obligations(state)
     }
 
     /// The eventualities that can be pending in a state.
@@ -204,12 +164,7 @@ impl SubgoalGraph {
 
     /// Whether keeping the move's goal true for ever satisfies the spec.
     pub(crate) fn is_rest(&self, id: MoveId) -> bool {
-        self.is_loop(id) && self.get(id).pending.is_empty() && !self.get(id).needs_inputs
-    }
-
-    /// Whether some move of `route` has to wait for the inputs.
-    pub fn waits(&self, route: &Route) -> bool {
-        route.moves().any(|id| self.get(id).needs_inputs)
+        self.is_loop(id) && self.get(id).pending.is_empty()
     }
 
     pub(crate) fn node(&mut self, state: StateId) -> NodeIndex {
@@ -222,7 +177,7 @@ impl SubgoalGraph {
         node: NodeIndex,
         letter: &Letter,
     ) -> Result<Arc<[MoveId]>, OverBudget> {
-        let key = (node, self.scope, letter.clone());
+        let key = (node, letter.clone());
         if let Some(moves) = self.on_letter.get(&key) {
             return Ok(moves.clone());
         }
@@ -262,8 +217,7 @@ impl SubgoalGraph {
             guard,
             waiting,
             stutter,
-            needs_inputs: !self.tableau.alphabet().contains(self.scope, letter),
-            shuns_floor: self.shuns_open_floor(source, allowed, letter),
+            shuns_floor: self.shuns_open_floor(source, allowed),
             letter: letter.clone(),
             pending: pending.into(),
             goal_id,
@@ -272,27 +226,17 @@ impl SubgoalGraph {
         let target = self.node(state);
         let twin = self.graph.edges_connecting(node, target).find(|edge| {
             let old = edge.weight();
-            (old.goal_id, old.guard, old.waiting, old.needs_inputs, &old.pending)
-                == (goal_id, guard, waiting, new.needs_inputs, &new.pending)
+            (old.goal_id, old.guard, old.waiting, &old.pending)
+                == (goal_id, guard, waiting, &new.pending)
         });
         let twin = twin.map(|edge| edge.id());
         Ok(Some(twin.unwrap_or_else(|| self.graph.add_edge(node, target, Arc::new(new)))))
     }
 
-    /// Being at no place at all, with the inputs of `letter`.
-    pub(crate) fn floor(&self, letter: &Letter) -> Letter {
-        self.inputs.iter().copied().filter(|&input| letter.contains(input)).collect()
-    }
-
     /// Whether the floor is left out of `allowed` only because it would give a run in `state` more
     /// to do.
-    pub(crate) fn shuns_open_floor(
-        &mut self,
-        state: StateId,
-        allowed: Guard,
-        letter: &Letter,
-    ) -> bool {
-        let floor = self.floor(letter);
+    pub(crate) fn shuns_open_floor(&mut self, state: StateId, allowed: Guard) -> bool {
+        let floor = Letter::new();
         !self.tableau.alphabet().contains(allowed, &floor) && {
             let viable = self.tableau.viable(state);
             self.tableau.alphabet().contains(viable, &floor)
@@ -305,18 +249,14 @@ impl SubgoalGraph {
         node: NodeIndex,
         breadth: Breadth,
     ) -> Result<Arc<[MoveId]>, OverBudget> {
-        if let Some(moves) = self.of_node.get(&(node, self.scope, breadth)) {
+        if let Some(moves) = self.of_node.get(&(node, breadth)) {
             return Ok(moves.clone());
         }
         let mut moves = IndexSet::<MoveId, FxBuildHasher>::default();
         for letter in self.letters(self.graph[node], breadth)? {
             moves.extend(self.moves_on(node, &letter)?.iter());
         }
-        Ok(self
-            .of_node
-            .entry((node, self.scope, breadth))
-            .or_insert(moves.into_iter().collect())
-            .clone())
+        Ok(self.of_node.entry((node, breadth)).or_insert(moves.into_iter().collect()).clone())
     }
 }
 

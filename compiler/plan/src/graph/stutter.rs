@@ -14,7 +14,7 @@ use ltlc_logic::formula::{FormulaId, Node};
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashSet;
 
-use super::{Breadth, MoveId, SubgoalGraph};
+use super::{Breadth, SubgoalGraph};
 
 /// A departure is looked for at the end of a path, and after up to this many of its steps. A longer
 /// count is left to run out.
@@ -120,16 +120,16 @@ impl SubgoalGraph {
                 entries.push((self.node(end), Stutter::through(states, allowed)));
             }
         }
-        entries.retain(|(_, stutter)| self.can_stay(stutter, letter));
+        entries.retain(|(_, stutter)| self.can_stay(stutter));
         Ok(entries)
     }
 
-    /// Whether a robot at `letter` can see `stutter` through. Under `F G[0,3] a` that takes one
+    /// Whether a robot can see `stutter` through. Under `F G[0,3] a` that takes one
     /// that can stay in `a`.
-    fn can_stay(&self, stutter: &Stutter, letter: &Letter) -> bool {
+    fn can_stay(&self, stutter: &Stutter) -> bool {
         self.can_stand_still
             || stutter.steps == 0
-            || self.tableau.alphabet().contains(stutter.allowed, &self.floor(letter))
+            || self.tableau.alphabet().contains(stutter.allowed, &Letter::new())
     }
 
     /// The first states that can wait, on each way of reading `letter` once or more from `source`.
@@ -149,7 +149,7 @@ impl SubgoalGraph {
                 continue;
             }
             if self.can_wait(state, letter)? {
-                closures.extend(self.closure(path, &paths, letter));
+                closures.extend(self.closure(path, &paths));
                 continue;
             }
             let steps = self.live_steps(state, letter)?;
@@ -162,7 +162,7 @@ impl SubgoalGraph {
                 let staying = self.tableau.alphabet_mut().and_all([drawn_out, first, allowed]);
                 if let Some(state) = self.before_departure(state, staying, letter)? {
                     let path = Path { state, first: staying, allowed: staying, ..path.clone() };
-                    closures.extend(self.closure(path, &paths, letter));
+                    closures.extend(self.closure(path, &paths));
                 }
             }
             paths.extend(self.prolonged(state, Some((position, &path)), &steps, letter)?);
@@ -205,36 +205,14 @@ impl SubgoalGraph {
     }
 
     /// `path`, which ends in a state that can wait and prolongs one of `paths`, as a closure.
-    fn closure(&mut self, path: Path, paths: &[Path], letter: &Letter) -> Option<Closure> {
+    fn closure(&mut self, path: Path, paths: &[Path]) -> Option<Closure> {
         let Path { state, before, first, allowed, pending, .. } = path;
         let waiting = self.waiting(state);
         let allowed = self.tableau.alphabet_mut().and(allowed, waiting);
         let back = std::iter::successors(before, |&at| paths[at].before);
         let states = Vec::from_iter([state].into_iter().chain(back.map(|at| paths[at].state)));
         let stutter = Stutter::through(states.into_iter().rev(), allowed);
-        self.can_stay(&stutter, letter).then_some(Closure { state, first, stutter, pending })
-    }
-
-    /// The state to which `letter` leads a run that waits for the move `id`, if it fulfils all that
-    /// the move would, though it may leave more to do.
-    pub fn stand_in(&mut self, id: MoveId, letter: &Letter) -> Result<Option<StateId>, OverBudget> {
-        let planned = self.graph[id].clone();
-        let open = self.tableau.eventualities(planned.source);
-        let fulfils_alike = |(step, _): &(Successor, Guard)| {
-            open.iter().all(|eventuality| {
-                !planned.fulfils(eventuality) || !step.pending.contains(eventuality)
-            })
-        };
-        // Under `G F (a & F b) & G F c`, a step that fulfils more than `F c` may begin `a & F b`
-        // out of turn.
-        let unfulfilled = |(step, _): &(Successor, Guard)| {
-            (
-                open.iter().filter(|eventuality| step.pending.contains(eventuality)).count(),
-                step.pending.len(),
-            )
-        };
-        let steps = self.live_steps(planned.source, letter)?.into_iter().filter(fulfils_alike);
-        Ok(steps.max_by_key(unfulfilled).map(|(step, _)| step.target))
+        self.can_stay(&stutter).then_some(Closure { state, first, stutter, pending })
     }
 
     /// The steps to live states that `letter` makes, each with the letters that would do as well.
@@ -254,8 +232,8 @@ impl SubgoalGraph {
     }
 
     /// The same closure from a state in which more eventualities are pending already, if more
-    /// letters can be waited through there. Under `G (order -> F desk)`, each step with `order`
-    /// makes `F desk` pending. If it will be after this move in any case, `order` need not be
+    /// letters can be waited through there. Under `G (mud -> F tap)`, each step with `mud`
+    /// makes `F tap` pending. If it will be after this move in any case, `mud` need not be
     /// avoided on the way.
     pub(crate) fn widened(
         &mut self,
@@ -266,8 +244,8 @@ impl SubgoalGraph {
         let (narrow, open) = (self.waiting(source), self.tableau.eventualities(source));
         let (mut wide, mut waiting) = (source, narrow);
         let mut raised = closure.pending.clone();
-        if self.shuns_open_floor(source, narrow, letter) {
-            let steps = self.tableau.step(source, &self.floor(letter))?.into_iter();
+        if self.shuns_open_floor(source, narrow) {
+            let steps = self.tableau.step(source, &Letter::new())?.into_iter();
             raised.extend(steps.map(|step| step.pending).min_by_key(Vec::len).unwrap_or_default());
         }
         for raised in

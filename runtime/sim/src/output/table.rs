@@ -14,7 +14,7 @@ pub fn csv(seed: u64, specs: &[(&str, Vec<Episode>)]) -> Result<Vec<u8>> {
         // A spreadsheet would run a name that begins like a formula.
         let is_formula = spec.starts_with(['=', '+', '-', '@', '\t', '\r']);
         let spec: Cow<str> = if is_formula { format!("'{spec}").into() } else { (*spec).into() };
-        for Episode { number, outcome, steps, laps, hold, cause } in episodes {
+        for Episode { number, outcome, steps, laps, hold, cause, .. } in episodes {
             table.serialize((&spec, seed, number, outcome, steps, laps, hold, cause))?;
         }
     }

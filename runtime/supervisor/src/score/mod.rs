@@ -33,6 +33,8 @@ pub(crate) struct Score {
     holds: bool,
     /// The number of the last step.
     pub step: u64,
+    /// The number of the step at which the spec was violated.
+    pub violated_at: Option<u64>,
     pub hold: u64,
     pub longest_hold: u64,
 }
@@ -50,6 +52,7 @@ impl Score {
             verdict: Verdict::Open,
             holds: false,
             step: 0,
+            violated_at: None,
             hold: 0,
             longest_hold: 0,
         }
@@ -70,6 +73,9 @@ impl Score {
             self.step += 1;
             self.hold = if holds { self.hold + 1 } else { 0 };
             self.longest_hold = self.longest_hold.max(self.hold);
+        }
+        if verdict == Verdict::Violated {
+            self.violated_at.get_or_insert(self.step);
         }
         let (Some(rules), Verdict::Open) = (&mut self.rules, verdict) else { return Ok(()) };
         let new = Some(&letter).filter(|&letter| last.as_ref() != Some(letter));
@@ -107,6 +113,7 @@ impl Score {
             Some(laps) => laps.count > 0 && (is_held(1) || laps.are_going_on(self.step)),
         };
         let has_succeeded = match ending {
+            None if limits.keep_going => return None,
             _ if self.verdict == Verdict::Violated => return Some(Outcome::Violation),
             _ if !limits.keep_going && is_done() => true,
             None => return None,

@@ -36,7 +36,7 @@ pub struct Limits {
     pub hold: u64,
     /// The step at which the episode ends.
     pub max_steps: Option<u64>,
-    /// Whether to go on to `max_steps` after a success.
+    /// Whether to go on to `max_steps` after a success or a violation.
     pub keep_going: bool,
 }
 

@@ -5,6 +5,7 @@ mod inputs;
 mod laps;
 mod missions;
 mod obedience;
+mod replies;
 mod routes;
 mod scores;
 mod verdicts;

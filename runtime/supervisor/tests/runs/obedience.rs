@@ -44,7 +44,9 @@ fn obey(plan: &Plan, mut supervisor: Supervisor, rng: &mut SmallRng) -> Option<L
         let now = &run[step];
         let verdict = supervisor.observe(now, &mut UniformCosts).unwrap();
         let subgoal = supervisor.subgoal();
-        if step == 0 && (subgoal.mode == Mode::Stuck || subgoal.is_urgent) {
+        if step == 0
+            && (verdict == Verdict::Violated || subgoal.mode == Mode::Stuck || subgoal.is_urgent)
+        {
             return None;
         }
         assert!(verdict != Verdict::Violated && subgoal.mode != Mode::Stuck, "{run:?}");

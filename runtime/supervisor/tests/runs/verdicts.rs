@@ -64,6 +64,7 @@ fn episodes_end_by_the_rules() {
     let on = Limits { keep_going: true, ..short };
     assert_eq!(episode("G F a & G F b", on, "-", "a b"), (success, 7));
     assert_eq!(episode("F a", on, "-", "a"), (success, 7));
-    assert_eq!(episode("F a & G !b", on, "- a - -", "b"), (Outcome::Violation, 4));
+    assert_eq!(episode("F a & G !b", short, "- a - -", "b"), (Outcome::Violation, 4));
+    assert_eq!(episode("F a & G !b", on, "- - b", "a"), (Outcome::Violation, 7));
     assert_eq!(episode("F G a", on, "-", "a"), (Outcome::Timeout, 7));
 }

@@ -2,7 +2,6 @@
 
 use ltlc_compiler::alphabet::{Cube, Letter};
 use ltlc_compiler::budget::OverBudget;
-use ltlc_compiler::formula::FormulaId;
 use ltlc_compiler::plan::{Costs, Goal, Move, Route, SubgoalGraph};
 use ltlc_compiler::tableau::StateId;
 
@@ -17,9 +16,8 @@ impl RouteStrategy {
         letter: &Letter,
         costs: &mut dyn Costs,
     ) -> Result<(), OverBudget> {
-        if occasion == Occasion::Upset {
-            self.scheduler.pursue(Vec::new());
-        }
+        self.scheduler.pursue(Vec::new());
+        self.out_of_reach = None;
         let mut costs = Favouring::old_cycle(&self.graph, self.route.as_ref(), costs);
         let may_start_over = occasion == Occasion::Upset && !self.laps.have_begun();
         let new = match self.best_route(may_start_over, letter, &mut costs)? {
@@ -39,13 +37,13 @@ impl RouteStrategy {
         costs: &mut dyn Costs,
     ) -> Result<(), OverBudget> {
         let Some(old) = self.route.clone().filter(|old| !old.is_at_rest()) else { return Ok(()) };
-        let new = if self.graph.inputs.is_empty() {
-            self.route_from(self.frontier.states().to_vec(), letter, costs)?
-        } else {
-            let best = self.best_route(false, letter, costs)?;
-            best.map(|best| self.fair(best, letter, costs)).transpose()?
+        let states = self.frontier.states().to_vec();
+        let new = match self.route_from(&states, letter, costs) {
+            Ok(Some(new)) => new,
+            // The route in hand will still do.
+            Ok(None) | Err(OverBudget::Work) => return Ok(()),
+            Err(reason) => return Err(reason),
         };
-        let Some(new) = new else { return Ok(()) };
         let is_shorter = new.prefix.len() < old.prefix.len() + usize::from(has_moved);
         let is_cheaper = match [&new, &old].map(|route| self.graph.price(route, letter, costs)) {
             [Some(new), Some(old)] => is_shorter && new.beats(old),
@@ -53,32 +51,6 @@ impl RouteStrategy {
         };
         if is_cheaper {
             self.commit(Some(new), letter);
-        }
-        Ok(())
-    }
-
-    /// If the robot is about to wait, has it first fulfil any eventuality that needs no waiting.
-    /// The goals of a patrol are always pending again, so each is met only once before the wait.
-    pub(super) fn work_before_waiting(
-        &mut self,
-        letter: &Letter,
-        costs: &mut dyn Costs,
-    ) -> Result<(), OverBudget> {
-        let is_waiting = |route: &&Route| self.graph.get(route.next()).needs_inputs;
-        let (Some(route), &[state]) =
-            (self.route.as_ref().filter(is_waiting), self.scheduler.states())
-        else {
-            return Ok(());
-        };
-        let mut eventualities = effect_of(&mut self.graph, &[state], letter)?.pending;
-        let named = self.graph.obligations(state);
-        eventualities.retain(|eventuality| {
-            named.contains(eventuality) || !self.scheduler.is_lately_fulfilled(eventuality)
-        });
-        if let Some(busy) =
-            self.fulfilling(&route.clone(), &[state], eventualities, letter, costs)?
-        {
-            self.commit(Some(busy), letter);
         }
         Ok(())
     }
@@ -116,16 +88,13 @@ impl RouteStrategy {
             (self.scheduler.states().to_vec(), self.frontier.states().to_vec());
         others.retain(|state| !committed.contains(state));
         let routes =
-            (self.route_from(committed, letter, costs)?, self.route_from(others, letter, costs)?);
+            (self.route_from(&committed, letter, costs)?, self.route_from(&others, letter, costs)?);
         let (Some(own), Some(other)) = routes else { return Ok(routes.0.or(routes.1)) };
         let is_better = match [&other, &own].map(|route| self.graph.price(route, letter, costs)) {
-            _ if self.is_bet(&other) && !self.graph.waits(&own) => false,
             [Some(new), Some(old)] if may_start_over || self.ends_for_good(&other) => {
                 new.beats(old)
             }
-            [Some(new), Some(old)] => {
-                new.has_cheaper_laps(old) || self.graph.waits(&own) && !self.graph.waits(&other)
-            }
+            [Some(new), Some(old)] => new.has_cheaper_laps(old),
             [new, _] => new.is_some(),
         };
         Ok(Some(if is_better { other } else { own }))
@@ -137,34 +106,19 @@ impl RouteStrategy {
         route.cycle.len() == 1 && guard == self.graph.viable(source)
     }
 
-    /// Whether `route` counts on some input to stay as it is for ever, as one for `F G !order` does.
-    fn is_bet(&mut self, route: &Route) -> bool {
-        let Move { source, letter, .. } = self.graph.get(route.cycle[0]).clone();
-        let viable = self.graph.viable(source);
-        self.graph.inputs.iter().any(|&input| !self.contains(viable, &letter.flipped(input)))
-    }
-
-    /// The best route from any of `states`; but not a bet, if another state offers a sure one.
+    /// The best route from any of `states`, if all of it is within reach.
     fn route_from(
         &mut self,
-        mut states: Vec<StateId>,
+        states: &[StateId],
         letter: &Letter,
         costs: &mut dyn Costs,
     ) -> Result<Option<Route>, OverBudget> {
-        let mut bet = None;
-        while let Some(route) = self.graph.route(&states, letter, costs)? {
-            // With inputs, what is out of reach now may not stay so, and a robot behind a shut door
-            // still does what else it can.
-            if self.graph.inputs.is_empty() {
-                return Ok(self.graph.price(&route, letter, costs).and(Some(route)));
-            }
-            if !self.is_bet(&route) && (bet.is_none() || !self.graph.waits(&route)) {
-                return Ok(Some(route));
-            }
-            states.retain(|&state| state != route.stutter.state());
-            bet.get_or_insert(route);
+        let Some(route) = self.graph.route(states, letter, costs)? else { return Ok(None) };
+        if self.graph.price(&route, letter, costs).is_some() {
+            return Ok(Some(route));
         }
-        Ok(bet)
+        self.out_of_reach = self.graph.out_of_reach(&route, letter, costs);
+        Ok(None)
     }
 
     /// `best`, or a route that first fulfils an eventuality which has waited longer than its first
@@ -179,68 +133,23 @@ impl RouteStrategy {
         // The step just read may have left open whether a sequence such as `F (a & F b)` has begun.
         let committed = self.scheduler.states();
         let states = if committed.contains(&state) { committed.to_vec() } else { vec![state] };
-        let eventualities = effect_of(&mut self.graph, &states, letter)?.pending;
-        Ok(self.fulfilling(&best, &states, eventualities, letter, costs)?.unwrap_or(best))
-    }
-
-    /// A route from `states`, no more blocked than `usual`, that begins with the first of
-    /// `eventualities` that can be fulfilled now.
-    fn fulfilling(
-        &mut self,
-        usual: &Route,
-        states: &[StateId],
-        eventualities: Vec<FormulaId>,
-        letter: &Letter,
-        costs: &mut dyn Costs,
-    ) -> Result<Option<Route>, OverBudget> {
-        let obstacles = |graph: &mut SubgoalGraph, route: &Route, costs: &mut dyn Costs| {
-            (graph.price(route, letter, costs).is_none(), graph.waits(route))
-        };
-        for (skipped, mut turn) in self.scheduler.turns(eventualities).into_iter().enumerate() {
-            let first = self.graph.get(usual.next());
-            let is_prompt = usual.stutter.steps == 0 && first.is_open(letter, costs);
-            let will_do = is_prompt && first.fulfils_any(&turn);
-            let in_hand = self.goal_in_hand(&turn);
-            let route = if will_do && in_hand.as_ref().is_none_or(|it| *it == first.goal.reach) {
-                usual.clone()
-            } else if let Some(route) = self.graph.route_fulfilling(
-                states,
-                letter,
-                &turn,
-                &mut Favouring::goal(in_hand, costs),
-            )? && obstacles(&mut self.graph, &route, costs)
-                <= obstacles(&mut self.graph, usual, costs)
+        let pending = effect_of(&mut self.graph, &states, letter)?.pending;
+        for (skipped, mut turn) in self.scheduler.turns(pending).into_iter().enumerate() {
+            let route = if best.stutter.steps == 0 && self.graph.get(best.next()).fulfils_any(&turn)
             {
-                route
-            } else if will_do {
-                usual.clone()
+                Some(best.clone())
             } else {
-                continue;
+                let route = self.graph.route_fulfilling(&states, letter, &turn, costs)?;
+                route.filter(|route| self.graph.price(route, letter, costs).is_some())
             };
-
-            let fulfilment =
-                route.moves().map(|id| self.graph.get(id)).find(|step| step.fulfils_any(&turn));
-            turn.retain(|eventuality| {
-                fulfilment.is_some_and(|fulfilment| fulfilment.fulfils(eventuality))
-            });
-            match skipped {
-                0 => self.scheduler.pursue(turn),
-                _ => self.scheduler.divert(turn),
-            }
-            return Ok(Some(route));
+            let Some(route) = route else { continue };
+            let first = route.moves().map(|id| self.graph.get(id)).find(|it| it.fulfils_any(&turn));
+            // An older eventuality that is blocked keeps its turn.
+            turn.retain(|it| skipped == 0 && first.is_some_and(|first| first.fulfils(it)));
+            self.scheduler.pursue(turn);
+            return Ok(route);
         }
-        Ok(None)
-    }
-
-    /// What the robot is making for, if that is to fulfil one of `eventualities`. Where either of
-    /// two places will do, it must keep to one, or it could be turned round at every change of the
-    /// inputs.
-    fn goal_in_hand(&self, eventualities: &[FormulaId]) -> Option<Cube> {
-        let next = self.graph.get(self.route.as_ref()?.next());
-        let is_pursued = |eventuality| {
-            self.scheduler.pursued().contains(eventuality) && next.fulfils(eventuality)
-        };
-        eventualities.iter().any(is_pursued).then(|| next.goal.reach.clone())
+        Ok(best)
     }
 }
 
@@ -251,37 +160,28 @@ fn are_alike(graph: &SubgoalGraph, a: &Route, b: &Route) -> bool {
     a.cycle.len() == b.cycle.len() && goals(a).eq(goals(b))
 }
 
-/// Costs of which only a share counts on some legs.
+/// Costs in which the legs of an old cycle are a little cheaper, so that a tie keeps a patrol in
+/// its order.
 struct Favouring<'a> {
-    /// From a goal, or from where the robot is, to another.
-    legs: Vec<(Option<Cube>, Cube)>,
-    share: f64,
+    legs: Vec<(Cube, Cube)>,
     costs: &'a mut dyn Costs,
 }
 
 impl<'a> Favouring<'a> {
-    /// The legs of the old cycle are a little cheaper, so that a tie keeps a patrol in its order.
+    const SHARE: f64 = 0.97;
+
     fn old_cycle(graph: &SubgoalGraph, old: Option<&Route>, costs: &'a mut dyn Costs) -> Self {
         let cycle = old.map_or(&[][..], |old| &old.cycle);
-        let goals = || cycle.iter().map(|&id| graph.get(id).goal.reach.clone());
-        let legs = goals().map(Some).zip(goals().cycle().skip(1)).collect();
-        Favouring { legs, share: 0.97, costs }
-    }
-
-    /// The way from here to `reach` is free.
-    fn goal(reach: Option<Cube>, costs: &'a mut dyn Costs) -> Self {
-        Favouring {
-            legs: reach.map(|reach| (None, reach)).into_iter().collect(),
-            share: 0.0,
-            costs,
-        }
+        let goals = cycle.iter().map(|&id| &graph.get(id).goal);
+        let places = goals.filter(|goal| !goal.names_no_place()).map(|goal| goal.reach.clone());
+        Favouring { legs: places.clone().zip(places.cycle().skip(1)).collect(), costs }
     }
 }
 
 impl Costs for Favouring<'_> {
     fn cost(&mut self, after: Option<&Cube>, goal: &Goal) -> Option<f64> {
         let is_favoured =
-            self.legs.iter().any(|(from, to)| from.as_ref() == after && *to == goal.reach);
-        Some(self.costs.cost(after, goal)? * if is_favoured { self.share } else { 1.0 })
+            self.legs.iter().any(|(from, to)| Some(from) == after && *to == goal.reach);
+        Some(self.costs.cost(after, goal)? * if is_favoured { Self::SHARE } else { 1.0 })
     }
 }

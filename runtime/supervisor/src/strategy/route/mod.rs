@@ -2,23 +2,27 @@
 //!
 //! To go by all the states that the automaton can be in would park a patrol at its last goal.
 //! So this strategy keeps to one route, and swaps it only when the run leaves it, when a goal is out
-//! of reach, when the inputs change, or for a cheaper one that has no more subgoals left.
+//! of reach, or for a cheaper one that has no more subgoals left. It is for specs with no inputs.
 
 mod choice;
+mod clauses;
 mod laps;
 mod scheduler;
 mod subgoal;
 
-use ltlc_compiler::alphabet::{Guard, Letter};
+use std::sync::Arc;
+
+use clauses::Clauses;
+use laps::Laps;
+use ltlc_compiler::alphabet::{Cube, Guard, Letter};
 use ltlc_compiler::budget::OverBudget;
-use ltlc_compiler::formula::LabelId;
-use ltlc_compiler::plan::{Costs, Route, Solo, SubgoalGraph};
+use ltlc_compiler::plan::{Costs, Goal, Route, Solo, Subgoal, SubgoalGraph};
+use ltlc_compiler::tableau::StateId;
+use rustc_hash::FxHashMap;
+use scheduler::Scheduler;
 
 use crate::frontier::Frontier;
 use crate::strategy::Strategy;
-use laps::Laps;
-use ltlc_compiler::plan::{Mode, Subgoal};
-use scheduler::Scheduler;
 
 /// A route with more subgoals left than this is dear to choose, and so is not looked at again for a
 /// step that has done nothing to the automaton.
@@ -31,24 +35,27 @@ pub(crate) struct RouteStrategy {
     graph: SubgoalGraph,
     frontier: Frontier,
     scheduler: Scheduler,
+    clauses: Clauses,
     /// The labels that the spec speaks of.
-    relevant: Vec<LabelId>,
-    /// The inputs whose changes can matter to it.
-    watched: Vec<LabelId>,
+    relevant: Letter,
     letter: Option<Letter>,
     /// What is left of the route, with its cycle turned so that the next move of it is first.
     route: Option<Route>,
     laps: Laps,
+    /// With no route, the goal whose cost stands in the way of one, if that is why.
+    out_of_reach: Option<Cube>,
     subgoal: Subgoal,
+    explained: Explained,
 }
+
+/// For a goal in some states: the goal as the robot is told it, and what is forbidden.
+type Explained = FxHashMap<(Vec<StateId>, Arc<Goal>), (Arc<Goal>, Vec<Cube>)>;
 
 /// Why a route is chosen.
 #[derive(Clone, Copy, PartialEq)]
 enum Occasion {
     /// Nothing has been done yet, so nothing has waited longer than anything else.
     Start,
-    /// The inputs have changed. They may do so at every step, so the goal in hand keeps its turn.
-    Inputs,
     /// The run has left its route, or the costs have changed.
     Upset,
 }
@@ -66,41 +73,7 @@ enum Followed {
 
 impl Strategy for RouteStrategy {
     fn observe(&mut self, letter: &Letter, costs: &mut dyn Costs) -> Result<(), OverBudget> {
-        let last = self.letter.replace(letter.clone());
-        let differs = |&label: &LabelId| {
-            last.as_ref().is_none_or(|last| last.contains(label) != letter.contains(label))
-        };
-        let inputs_changed = self.watched.iter().any(differs);
-        let changed = last.is_none() || inputs_changed || self.relevant.iter().any(differs);
-        self.laps.labels_changed |= changed;
-        let moved = self.frontier.advance(&mut self.graph, letter)?;
-        self.scheduler.advance(&mut self.graph, letter, inputs_changed)?;
-
-        let left = self.subgoals_left();
-        match self.follow(letter) {
-            Followed::Waited if !changed => return Ok(()),
-            Followed::Lost if !changed && !moved && self.subgoal.mode == Mode::Stuck => {
-                return Ok(());
-            }
-            _ if last.is_none() => self.choose(Occasion::Start, letter, costs)?,
-            followed if inputs_changed => {
-                if followed == Followed::Waited || followed == Followed::Lost {
-                    self.credit_arrival(letter)?;
-                }
-                self.choose(Occasion::Inputs, letter, costs)?;
-            }
-            Followed::Lost => {
-                self.laps = Laps::default();
-                self.choose(Occasion::Upset, letter, costs)?;
-            }
-            Followed::Waited if left > Some(LONG_ROUTE) && !moved => {}
-            Followed::Moved | Followed::Stuttered if left > Some(VERY_LONG_ROUTE) => {}
-            followed if changed && !self.laps.have_begun() => {
-                self.look_again(letter, followed == Followed::Moved, costs)?;
-            }
-            _ => {}
-        }
-        self.announce(letter, costs)
+        self.step(letter, costs).inspect_err(|_| self.drop_route())
     }
 
     /// Chooses another route if this one has gone out of reach, or if there was none.
@@ -108,7 +81,7 @@ impl Strategy for RouteStrategy {
         let (Some(letter), Some(route)) = (&self.letter, &self.route) else {
             return self.replan(costs);
         };
-        if self.graph.waits(route) || self.graph.price(route, letter, costs).is_none() {
+        if self.graph.price(route, letter, costs).is_none() {
             return self.replan(costs);
         }
         Ok(())
@@ -116,8 +89,8 @@ impl Strategy for RouteStrategy {
 
     fn replan(&mut self, costs: &mut dyn Costs) -> Result<(), OverBudget> {
         let Some(letter) = self.letter.clone() else { return Ok(()) };
-        self.choose(Occasion::Upset, &letter, costs)?;
-        self.announce(&letter, costs)
+        let chosen = self.choose(Occasion::Upset, &letter, costs);
+        chosen.and_then(|()| self.announce(&letter, costs)).inspect_err(|_| self.drop_route())
     }
 
     fn subgoal(&self) -> &Subgoal {
@@ -136,14 +109,54 @@ impl RouteStrategy {
         Ok(RouteStrategy {
             frontier: Frontier::new(&mut graph, start)?,
             scheduler: Scheduler::new(start),
-            relevant: graph.formulas().labels_in(formula),
-            watched: solo.watched.clone(),
+            clauses: Clauses::new(&mut graph, &solo.task.clauses)?,
+            relevant: graph.formulas().labels_in(formula).into_iter().collect(),
             graph,
             letter: None,
             route: None,
             laps: Laps::default(),
+            out_of_reach: None,
             subgoal: Subgoal::default(),
+            explained: Explained::default(),
         })
+    }
+
+    fn step(&mut self, letter: &Letter, costs: &mut dyn Costs) -> Result<(), OverBudget> {
+        let last = self.letter.replace(letter.clone());
+        let is_first = last.is_none();
+        let changed =
+            last.is_none_or(|last| last.only(&self.relevant) != letter.only(&self.relevant));
+        self.laps.labels_changed |= changed;
+        let clause_moved = self.clauses.advance(&mut self.graph, letter, changed)?;
+        let mut moved = self.frontier.advance(&mut self.graph, letter)?;
+        if self.frontier.states().is_empty() {
+            self.frontier.restart(self.clauses.joined(&mut self.graph)?);
+            moved = clause_moved;
+        }
+        self.scheduler.advance(&mut self.graph, letter)?;
+
+        let left = self.subgoals_left();
+        match self.follow(letter) {
+            _ if is_first => self.choose(Occasion::Start, letter, costs)?,
+            Followed::Waited if !changed && !moved => return Ok(()),
+            Followed::Lost if !changed && !moved && self.route.is_none() => return Ok(()),
+            Followed::Lost => {
+                self.laps = Laps::default();
+                self.choose(Occasion::Upset, letter, costs)?;
+            }
+            Followed::Waited if left > Some(LONG_ROUTE) && !moved => {}
+            Followed::Moved | Followed::Stuttered if left > Some(VERY_LONG_ROUTE) => {}
+            followed if changed && !self.laps.have_begun() => {
+                self.look_again(letter, followed == Followed::Moved, costs)?;
+            }
+            _ => {}
+        }
+        self.announce(letter, costs)
+    }
+
+    /// After a search that has passed its budget, the next step searches afresh.
+    fn drop_route(&mut self) {
+        (self.route, self.letter) = (None, None);
     }
 
     fn contains(&self, guard: Guard, letter: &Letter) -> bool {
@@ -151,24 +164,7 @@ impl RouteStrategy {
     }
 
     fn announce(&mut self, letter: &Letter, costs: &mut dyn Costs) -> Result<(), OverBudget> {
-        self.work_before_waiting(letter, costs)?;
         self.subgoal = self.next_subgoal(letter, costs)?;
-        Ok(())
-    }
-
-    /// An input that changes just as the robot arrives can make the step another than the route's.
-    /// The goal is met all the same.
-    fn credit_arrival(&mut self, letter: &Letter) -> Result<(), OverBudget> {
-        let Some(route) = self.route.as_mut().filter(|route| route.stutter.steps == 0) else {
-            return Ok(());
-        };
-        let next = route.next();
-        if self.graph.get(next).goal.reach.contains(letter)
-            && let Some(state) = self.graph.stand_in(next, letter)?
-        {
-            self.scheduler.make(&self.graph, self.graph.get(next), state);
-            self.laps.pass(route, &self.graph, letter, self.scheduler.pursued());
-        }
         Ok(())
     }
 

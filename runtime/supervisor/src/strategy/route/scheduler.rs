@@ -16,8 +16,6 @@ use rustc_hash::FxHashMap;
 use crate::frontier::after;
 use crate::memo::{Memo, Shared};
 
-const FIRST_PATIENCE: u32 = 8;
-
 /// Where the committed run is after a step.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Position {
@@ -33,15 +31,9 @@ pub(super) struct Scheduler {
     position: Shared<Position>,
     /// The number of the step at which each eventuality was last met, from 1.
     fulfilled_at: FxHashMap<FormulaId, u64>,
-    inputs_changed_at: u64,
     step: u64,
     /// The eventualities whose turn it is, until one of them is fulfilled.
     pursued: Vec<FormulaId>,
-    /// Whether they have it only because an older eventuality is blocked.
-    is_detour: bool,
-    /// How often the pursued eventualities have been found blocked, and how often they may be.
-    setbacks: u32,
-    patience: u32,
 }
 
 impl Scheduler {
@@ -51,12 +43,8 @@ impl Scheduler {
             position: memo.share(Position { states: vec![start], fulfilled: Vec::new() }),
             memo,
             fulfilled_at: FxHashMap::default(),
-            inputs_changed_at: 0,
             step: 0,
             pursued: Vec::new(),
-            is_detour: false,
-            setbacks: 0,
-            patience: FIRST_PATIENCE,
         }
     }
 
@@ -77,21 +65,13 @@ impl Scheduler {
     }
 
     /// Reads a letter.
-    pub fn advance(
-        &mut self,
-        graph: &mut SubgoalGraph,
-        letter: &Letter,
-        inputs_changed: bool,
-    ) -> Result<(), OverBudget> {
+    pub fn advance(&mut self, graph: &mut SubgoalGraph, letter: &Letter) -> Result<(), OverBudget> {
         self.step += 1;
-        if inputs_changed {
-            self.inputs_changed_at = self.step;
-        }
         let step = |Position { states, .. }: &Position| {
             let Effect { fulfilled, .. } = effect_of(graph, states, letter)?;
             Ok(Position { states: after(graph, states, letter)?, fulfilled })
         };
-        if self.memo.advance(&mut self.position, letter, step)? || inputs_changed {
+        if self.memo.advance(&mut self.position, letter, step)? {
             self.fulfil(self.position.clone().fulfilled.iter().copied());
         }
         Ok(())
@@ -108,9 +88,6 @@ impl Scheduler {
             self.fulfilled_at.insert(eventuality, self.step);
             if self.pursued.contains(&eventuality) {
                 self.pursued.clear();
-                if !self.is_detour {
-                    (self.setbacks, self.patience) = (0, FIRST_PATIENCE);
-                }
             }
         }
     }
@@ -121,7 +98,6 @@ impl Scheduler {
 
     /// Gives the turn to `eventualities`, which are first in line.
     pub fn pursue(&mut self, eventualities: Vec<FormulaId>) {
-        self.is_detour &= eventualities == self.pursued;
         self.pursued = eventualities;
     }
 
@@ -130,29 +106,11 @@ impl Scheduler {
         self.pursue(fulfilled_by(graph, next).collect());
     }
 
-    /// Notes that the robot makes for `eventualities` because older ones are blocked. Those keep
-    /// their turn, as a door may be shut for just a moment. If it is shut again and again, they
-    /// yield it, and next time hold on to it twice as long: so neither starves.
-    pub fn divert(&mut self, eventualities: Vec<FormulaId>) {
-        self.setbacks += 1;
-        if self.setbacks > self.patience {
-            (self.pursued, self.is_detour) = (eventualities, true);
-            (self.setbacks, self.patience) = (0, self.patience.saturating_mul(2));
-        }
-    }
-
     /// `eventualities` in the order of their turns. Those that have waited equally long share a turn.
     pub fn turns(&self, mut eventualities: Vec<FormulaId>) -> Vec<Vec<FormulaId>> {
-        let rank = |eventuality: &FormulaId| {
-            (!self.pursued.contains(eventuality), self.fulfilled_at.get(eventuality))
-        };
+        let rank = |eventuality: &FormulaId| self.fulfilled_at.get(eventuality);
         eventualities.sort_by_key(rank);
         eventualities.chunk_by(|a, b| rank(a) == rank(b)).map(<[_]>::to_vec).collect()
-    }
-
-    /// Whether `eventuality` has been fulfilled with the inputs as they are now.
-    pub fn is_lately_fulfilled(&self, eventuality: &FormulaId) -> bool {
-        self.fulfilled_at.get(eventuality).is_some_and(|&step| step >= self.inputs_changed_at)
     }
 }
 
@@ -179,8 +137,10 @@ pub(super) fn effect_of(
         steps.extend(graph.step(state, letter)?);
         open.extend(graph.eventualities(state));
     }
-    let is_pending =
-        |eventuality: &FormulaId| steps.iter().any(|step| step.pending.contains(eventuality));
+    // A letter that ends the run meets none of them.
+    let is_pending = |eventuality: &FormulaId| {
+        steps.is_empty() || steps.iter().any(|step| step.pending.contains(eventuality))
+    };
     let (pending, fulfilled) = open.into_iter().partition(is_pending);
     Ok(Effect { fulfilled, pending })
 }
