@@ -2,6 +2,7 @@
 //! and `ltlc-train` must have been built beside `ltlc-runtime`, as `make test` sees to.
 
 mod bad_input;
+mod bounds;
 #[path = "../folder.rs"]
 mod folder;
 mod interruption;

@@ -161,9 +161,10 @@ fn supervisors(plan: &Plan) -> Result<Vec<Supervisor>> {
 
 fn explain_failures(episodes: &[Episode]) {
     let first = episodes.iter().find_map(|episode| Some((episode, episode.cause.as_ref()?)));
-    let Some((Episode { number, steps, .. }, cause)) = first else { return };
+    let Some((Episode { number, steps, violated_at, .. }, cause)) = first else { return };
+    let steps = violated_at.unwrap_or(*steps);
     let why = match cause {
-        Cause::Broke(_) if *steps == 0 => "began where the spec forbids".to_owned(),
+        Cause::Broke(_) if steps == 0 => "began where the spec forbids".to_owned(),
         Cause::Broke(_) => abridge(&cause.to_string()).to_string(),
         Cause::StepLimit => "reached the step limit".to_owned(),
         Cause::NoProgress => "made no more progress".to_owned(),

@@ -50,7 +50,7 @@ pub struct ExecOptions {
     #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.hold, help_heading = "Success")]
     #[arg(value_parser = value_parser!(u64).range(1..))]
     pub hold: u64,
-    /// Go on to --max-steps even after a success
+    /// Go on to --max-steps even after a success or a violation
     #[arg(long, requires = "max_steps", help_heading = "Success")]
     pub keep_going: bool,
     /// Exit with status 1 if a spec succeeds in less than this share of episodes

@@ -44,6 +44,8 @@ pub struct Moment<'a> {
     pub letter: &'a Letter,
     /// What the robot is to do.
     pub subgoal: &'a Subgoal,
+    /// The supervisor that says so, and can give its reasons.
+    pub supervisor: &'a Supervisor,
     /// What the robot senses.
     pub observation: &'a [f64],
     /// The action taken from here; none at the end.
@@ -108,6 +110,7 @@ pub fn run(
             position: world.position(),
             letter: &letter,
             subgoal: supervisor.subgoal(),
+            supervisor,
             observation,
             action: None,
         };

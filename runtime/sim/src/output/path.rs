@@ -6,6 +6,7 @@ use anyhow::Result;
 use ltlc_compiler::alphabet::Letter;
 use ltlc_compiler::world::{Point, Region};
 use ltlc_supervisor::{Outcome, Subgoal};
+use serde_json::Value;
 
 use crate::episode::{Episode, Moment, Recorder};
 
@@ -14,8 +15,17 @@ pub struct Path {
     pub(super) episode: Episode,
     pub(super) regions: Vec<Region>,
     pub(super) points: Vec<Point>,
-    /// Each step at which the labels or the subgoal changed, with both.
-    pub(super) changes: Vec<(u64, Letter, Subgoal)>,
+    pub(super) changes: Vec<Change>,
+}
+
+/// A step at which the labels, the subgoal or the rules just broken are not as they were.
+pub(super) struct Change {
+    pub step: u64,
+    pub letter: Letter,
+    pub subgoal: Subgoal,
+    broken: Vec<usize>,
+    /// The subgoal as programs are given it.
+    pub named: Value,
 }
 
 /// Keeps the paths of a spec that are worth showing: the first failures, then the first successes.
@@ -24,7 +34,7 @@ pub struct PathRecorder<'a> {
     most: usize,
     regions: Vec<Region>,
     points: Vec<Point>,
-    changes: Vec<(u64, Letter, Subgoal)>,
+    changes: Vec<Change>,
 }
 
 impl<'a> PathRecorder<'a> {
@@ -40,10 +50,18 @@ impl Recorder for PathRecorder<'_> {
         Ok(())
     }
 
-    fn record(&mut self, &Moment { step, position, letter, subgoal, .. }: &Moment) -> Result<()> {
+    fn record(&mut self, moment: &Moment) -> Result<()> {
+        let Moment { step, position, letter, subgoal, supervisor, .. } = *moment;
         self.points.push(position);
-        if self.changes.last().is_none_or(|last| (&last.1, &last.2) != (letter, subgoal)) {
-            self.changes.push((step, letter.clone(), subgoal.clone()));
+        let now = (letter, subgoal, supervisor.broken());
+        if self.changes.last().is_none_or(|it| (&it.letter, &it.subgoal, &it.broken[..]) != now) {
+            self.changes.push(Change {
+                step,
+                letter: letter.clone(),
+                subgoal: subgoal.clone(),
+                broken: supervisor.broken().to_vec(),
+                named: serde_json::to_value(supervisor.named_subgoal())?,
+            });
         }
         Ok(())
     }

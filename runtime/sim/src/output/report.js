@@ -26,12 +26,31 @@ function pathUpTo(last) {
   return path;
 }
 
+function cubeInWords(cube) {
+  return Object.entries(cube).map(([label, holds]) => (holds ? label : `!${label}`)).join(" & ") || "true";
+}
+
+// What else a subgoal says, a line each.
+function notes(subgoal) {
+  const lines = {
+    For: subgoal.for.join("; "),
+    Forbidden: subgoal.forbidden.map(cubeInWords).join(" | "),
+    Then: subgoal.stay && subgoal.mode === "reach" ? "stay there" : "",
+    Ahead: subgoal.ahead.map((goal) => cubeInWords(goal.reach)).join(", "),
+    Late: subgoal.late.join("; "),
+    Broken: subgoal.broken.join("; "),
+    Reason: subgoal.reason,
+  };
+  return Object.entries(lines).filter(([, text]) => text).map(([name, text]) => `${name}: ${text}`).join("\n");
+}
+
 function showStep(step) {
   const stage = inForce(episode.stages, step);
   byId("time").value = step;
-  byId("automaton").classList.toggle("broken", episode.outcome === "violation" && step === lastStep(episode));
+  byId("automaton").classList.toggle("broken", episode.violated !== null && step >= episode.violated);
   byId("step").textContent = `step ${step} of ${lastStep(episode)}`;
   byId("subgoal").textContent = stage.words;
+  byId("notes").textContent = notes(stage.subgoal);
   byId("labels").textContent = stage.labels.join(", ") || "none";
   trail.setAttribute("d", pathUpTo(step));
   robot.setAttribute("cx", episode.points[2 * step]);

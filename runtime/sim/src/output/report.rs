@@ -10,11 +10,11 @@ use ltlc_compiler::plan::Plan;
 use ltlc_compiler::translate::{Options, Translation, translate};
 use ltlc_draw::svg::Document;
 use ltlc_supervisor::audit::{self, Audit};
-use ltlc_supervisor::{Cause, Mode, Outcome, Subgoal, Summary};
+use ltlc_supervisor::{Cause, Mode, Summary};
 use serde_json::{Value, json};
 
 use super::canvas;
-use super::path::Path;
+use super::path::{Change, Path};
 use super::plot::Subject;
 use crate::scene::Backdrop;
 
@@ -63,6 +63,7 @@ fn spec(plan: &Plan, backdrop: &Backdrop, subject: &Subject) -> Result<Value> {
             "number": path.episode.number,
             "outcome": path.episode.outcome,
             "cause": path.episode.cause,
+            "violated": path.episode.violated_at,
             "why": why(path, audit.clone())?,
             "floor": floors.insert_full(floor.to_string()).0,
             "points": path.points.iter().flat_map(|&point| scale.point(point)).collect::<Value>(),
@@ -85,8 +86,8 @@ fn spec(plan: &Plan, backdrop: &Backdrop, subject: &Subject) -> Result<Value> {
 
 /// The letter of each step.
 fn letters(path: &Path) -> impl Iterator<Item = &Letter> {
-    let latest = |step| path.changes.partition_point(|change| change.0 <= step) - 1;
-    (0..=path.episode.steps).map(move |step| &path.changes[latest(step)].1)
+    let latest = |step| path.changes.partition_point(|change| change.step <= step) - 1;
+    (0..=path.episode.steps).map(move |step| &path.changes[latest(step)].letter)
 }
 
 /// For a failure, what went wrong.
@@ -94,7 +95,10 @@ fn why(path: &Path, mut audit: Audit) -> Result<Option<String>> {
     let step = path.episode.steps;
     let how = match &path.episode.cause {
         None => return Ok(None),
-        Some(cause @ Cause::Broke(_)) => return Ok(Some(format!("Step {step} {cause}"))),
+        Some(cause @ Cause::Broke(_)) => {
+            let step = path.episode.violated_at.unwrap_or(step);
+            return Ok(Some(format!("Step {step} {cause}")));
+        }
         Some(Cause::NoRoute) => "there was no route that the policy can take",
         Some(Cause::StepLimit) => "it reached the step limit",
         Some(Cause::NoProgress) => "it had long made no progress",
@@ -118,11 +122,13 @@ fn stages(plan: &Plan, path: &Path) -> Value {
         let literals = cubes.iter().flat_map(Cube::literals).filter(|literal| literal.holds);
         literals.map(|literal| name(literal.label)).collect()
     };
-    let stage = |(index, (step, letter, subgoal)): (usize, &(u64, Letter, Subgoal))| {
-        // A violation is shown with the subgoal that the robot had.
-        let is_violation =
-            path.episode.outcome == Outcome::Violation && *step == path.episode.steps;
-        let subgoal = if is_violation { &path.changes[index.saturating_sub(1)].2 } else { subgoal };
+    let stage = |(index, change): (usize, &Change)| {
+        // A violation that ends the episode is shown with the subgoal that the robot had.
+        let Change { step, letter, .. } = change;
+        let ends_it = path.episode.violated_at == Some(*step) && *step == path.episode.steps;
+        let Change { subgoal, named, .. } = &path.changes[index.saturating_sub(ends_it.into())];
+        let mut named = named.clone();
+        named["broken"] = change.named["broken"].clone();
         let words = match subgoal.mode {
             Mode::Reach => subgoal.goal.words("reach", &plan.formulas),
             Mode::Hold | Mode::Wait => subgoal.goal.words("hold", &plan.formulas),
@@ -133,6 +139,7 @@ fn stages(plan: &Plan, path: &Path) -> Value {
             "step": step,
             "labels": letter.labels().map(name).collect::<Value>(),
             "words": words,
+            "subgoal": named,
             "reach": wanted(std::slice::from_ref(&subgoal.goal.reach)),
             "avoid": wanted(&subgoal.goal.avoid),
         })

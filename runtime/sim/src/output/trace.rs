@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use ltlc_compiler::world::{Region, Shape, World};
-use ltlc_supervisor::{Cause, Outcome};
+use ltlc_supervisor::{Cause, NamedSubgoal, Outcome};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -92,11 +92,20 @@ impl Recorder for Tracer<'_> {
             labels: Vec<&'a str>,
             obs: &'a [f64],
             action: Option<&'a [f64]>,
+            subgoal: NamedSubgoal<'a>,
         }
         let Moment { step: t, position: [x, y], letter, observation: obs, action, .. } = *moment;
         let labels =
             letter.labels().map(|label| self.world.labels[label.index()].as_str()).collect();
-        self.line(State { t, x, y, labels, obs, action })
+        self.line(State {
+            t,
+            x,
+            y,
+            labels,
+            obs,
+            action,
+            subgoal: moment.supervisor.named_subgoal(),
+        })
     }
 
     fn end(&mut self, episode: &Episode) -> Result<()> {

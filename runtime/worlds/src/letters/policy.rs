@@ -90,6 +90,10 @@ impl Costs for ShortestPaths {
         // What `goal` adds, if the first is met wherever suits both.
         Some(steps(first.iter().chain([goal]).collect())? - steps(first.iter().collect())?)
     }
+
+    fn pace(&self) -> Option<f64> {
+        Some(1.0)
+    }
 }
 
 impl Policy for ShortestPaths {

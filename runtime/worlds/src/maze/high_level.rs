@@ -95,6 +95,11 @@ impl Costs for HighLevelPolicy {
         let (_, metres) = self.field(goal, None).arrival(from)?;
         Some(f64::from(metres * self.labelled.map.pace))
     }
+
+    /// A cost is the steps in the open at full speed. Starting and turning take longer.
+    fn pace(&self) -> Option<f64> {
+        Some(1.0)
+    }
 }
 
 impl Policy for HighLevelPolicy {

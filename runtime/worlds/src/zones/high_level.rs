@@ -191,6 +191,11 @@ impl Costs for HighLevelPolicy {
         let both = steps.iter().zip(hops).map(|(steps, hop)| steps + hop).reduce(f64::min)?;
         both.is_finite().then_some(both - least)
     }
+
+    /// A cost is the steps that the critic expects.
+    fn pace(&self) -> Option<f64> {
+        Some(1.0)
+    }
 }
 
 impl Policy for HighLevelPolicy {
