@@ -15,6 +15,8 @@ pub(crate) struct Forecast {
     pub legs: Vec<Leg>,
     /// Whether the first is the one that it is heading for, and not one that follows a wait.
     is_underway: bool,
+    /// The first of them whose deadline left little time to spare, when that was last looked at.
+    pub pressing: Option<usize>,
 }
 
 impl Forecast {
@@ -65,11 +67,12 @@ impl Forecast {
             let more = search.route(view, position, costs).map(|route| route.legs);
             legs.extend(more.into_iter().flatten());
         }
-        Forecast { legs, is_underway }
+        Forecast { legs, is_underway, pressing: None }
     }
 
     /// The rules whose deadline has passed, or will have when its goal is reached.
     pub fn late(&mut self, view: &View, position: &Position, costs: &mut dyn Costs) -> Vec<usize> {
+        self.pressing = None;
         let mut late: Vec<_> =
             position.clocks.iter().filter(|clock| clock.is_deadline && clock.left == 0).collect();
         if let Some(pace) =
@@ -79,12 +82,15 @@ impl Forecast {
                 first.cost = costs.cost(None, &first.goal).unwrap_or(first.cost);
             }
             let mut steps = 0.0;
-            for leg in &self.legs {
+            for (index, leg) in self.legs.iter().enumerate() {
                 steps += leg.cost * pace + f64::from(leg.stay);
                 let met = position
                     .clocks
                     .iter()
                     .filter(|clock| leg.meets.iter().any(|met| met.level == clock.level));
+                if self.is_underway && met.clone().any(|clock| is_late(2.0 * steps, clock)) {
+                    self.pressing.get_or_insert(index);
+                }
                 late.extend(met.filter(|clock| is_late(steps, clock)));
             }
         }

@@ -14,6 +14,8 @@ const MAX_STOPS: usize = u64::BITS as usize;
 const MAX_PARTIAL: usize = 3000;
 /// Stands in for the cost of a leg that cannot be made.
 const IMPASSABLE: f64 = 1e15;
+/// Past this share of the time that is left, one miss is as bad as another.
+const NARROW_MISS: f64 = 0.3;
 
 /// What an order is to keep small.
 #[derive(Clone, Copy)]
@@ -39,7 +41,8 @@ struct Stop<'a> {
 struct Partial {
     order: Vec<usize>,
     done: u64,
-    late: usize,
+    /// The deadlines missed, and as a small fraction by how much.
+    late: f64,
     cost: f64,
     steps: f64,
 }
@@ -85,7 +88,7 @@ pub(crate) fn best_order(
                     if matches!(measure, Measure::Waiting) { f64::from(waiting) } else { 1.0 };
                 let steps = partial.steps + leg * pace.unwrap_or(0.0) + f64::from(stop.leg.stay);
                 let late =
-                    partial.late + stop.meets.iter().filter(|clock| is_late(steps, clock)).count();
+                    partial.late + stop.meets.iter().map(|clock| miss(steps, clock)).sum::<f64>();
                 let (done, cost) = (partial.done | 1 << index, partial.cost + leg * weight);
                 let rivals = longer.entry((done, index)).or_default();
                 if !rivals.iter().any(|rival| rival.late <= late && rival.cost <= cost) {
@@ -128,8 +131,15 @@ pub(crate) fn is_late(steps: f64, clock: &Clock) -> bool {
     clock.left == 0 || steps > f64::from(clock.left) * (1.0 + 1e-9)
 }
 
+/// 0 for a deadline that is met, and else 1 and a little. Times are estimates, so a deadline that
+/// is narrowly missed by them is still worth trying for.
+fn miss(steps: f64, clock: &Clock) -> f64 {
+    let excess = (steps / f64::from(clock.left) - 1.0).min(NARROW_MISS);
+    if is_late(steps, clock) { 1.0 + excess / MAX_STOPS as f64 } else { 0.0 }
+}
+
 fn rank(a: &Partial, b: &Partial) -> std::cmp::Ordering {
-    a.late.cmp(&b.late).then(a.cost.total_cmp(&b.cost))
+    a.late.total_cmp(&b.late).then(a.cost.total_cmp(&b.cost))
 }
 
 fn stops<'a>(routes: &[(usize, &'a [Leg])]) -> Vec<Stop<'a>> {

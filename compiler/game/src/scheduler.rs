@@ -242,7 +242,7 @@ impl Scheduler {
         let view = View::new(&self.game.arena, &self.solution.terms.kept, &mut self.scratch);
         let late = self.forecast.late(&view, &self.position, costs);
         let is_worse = late.iter().any(|rule| !self.subgoal.late.contains(rule));
-        self.subgoal.late = late;
+        (self.subgoal.late, self.subgoal.pressing) = (late, self.forecast.pressing);
         is_worse
     }
 
@@ -268,6 +268,7 @@ impl Scheduler {
         }
         self.forecast = forecast;
         self.subgoal.late = self.forecast.late(view, position, costs);
+        self.subgoal.pressing = self.forecast.pressing;
         let later = self.forecast.legs.iter().skip(usize::from(self.subgoal.mode == Mode::Reach));
         self.subgoal.ahead = later.take(AHEAD).map(|leg| Arc::new(leg.goal.clone())).collect();
 

@@ -58,6 +58,8 @@ pub struct Subgoal {
     pub is_urgent: bool,
     /// The goals that come next, as far as they are planned.
     pub ahead: Vec<Arc<Goal>>,
+    /// The first goal whose deadline leaves little time to spare: 0 for this one, 1 for the next.
+    pub pressing: Option<usize>,
     /// In [`Mode::Wait`], the inputs that are waited for.
     pub until: Vec<Cube>,
     /// The rules that this serves.
@@ -66,6 +68,13 @@ pub struct Subgoal {
     pub late: Vec<usize>,
     /// In [`Mode::Stuck`], why.
     pub obstacle: Option<Obstacle>,
+}
+
+impl Subgoal {
+    /// The goals ahead that are worth a longer way to this one: none beyond a pressing deadline.
+    pub fn worth_a_detour(&self) -> &[Arc<Goal>] {
+        &self.ahead[..self.pressing.unwrap_or(usize::MAX).min(self.ahead.len())]
+    }
 }
 
 /// Why no goal can be pursued.

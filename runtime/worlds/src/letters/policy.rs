@@ -104,7 +104,8 @@ impl Policy for ShortestPaths {
         }
     }
 
-    fn act(&mut self, Subgoal { goal, ahead, .. }: &Subgoal) -> Vec<f64> {
+    fn act(&mut self, subgoal: &Subgoal) -> Vec<f64> {
+        let (goal, ahead) = (&subgoal.goal, subgoal.worth_a_detour());
         let steps = self.steps_through_all([goal].into_iter().chain(ahead).map(|goal| &**goal));
         let next = self.neighbours[self.robot()];
         // With no way to the goal it must still move, and at least keeps out of what it is to

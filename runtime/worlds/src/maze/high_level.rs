@@ -96,9 +96,10 @@ impl Costs for HighLevelPolicy {
         Some(f64::from(metres * self.labelled.map.pace))
     }
 
-    /// A cost is the steps in the open at full speed. Starting and turning take longer.
+    /// A cost is the steps in the open at full speed. Starting and turning take up to a
+    /// seventh more.
     fn pace(&self) -> Option<f64> {
-        Some(1.0)
+        Some(1.15)
     }
 }
 
@@ -110,7 +111,10 @@ impl Policy for HighLevelPolicy {
     fn act(&mut self, subgoal: &Subgoal) -> Vec<f64> {
         let (subgoal, field) = match self.current.take() {
             Some(current) if current.0 == *subgoal => current,
-            _ => (subgoal.clone(), self.field(&subgoal.goal, subgoal.ahead.first().map(|g| &**g))),
+            _ => (
+                subgoal.clone(),
+                self.field(&subgoal.goal, subgoal.worth_a_detour().first().map(|g| &**g)),
+            ),
         };
         let (ahead, is_end) = field.follow(self.cell(), LOOKAHEAD);
         let (here, mut target) = (position(&self.state), middle(self.labelled.map.cell(ahead)));

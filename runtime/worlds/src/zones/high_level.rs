@@ -143,7 +143,7 @@ impl HighLevelPolicy {
                 None,
             );
         };
-        let later = subgoal.ahead.iter().map(|goal| self.target(goal, near));
+        let later = subgoal.worth_a_detour().iter().map(|goal| self.target(goal, near));
         let later: Vec<_> =
             later.take_while(|target| !target.discs.is_empty() && !subgoal.stay).collect();
         let mut onward = vec![0.0; MAX_DISCS];
@@ -192,9 +192,9 @@ impl Costs for HighLevelPolicy {
         both.is_finite().then_some(both - least)
     }
 
-    /// A cost is the steps that the critic expects.
+    /// A cost is the steps that the critic expects, and the robot seldom takes a tenth more.
     fn pace(&self) -> Option<f64> {
-        Some(1.0)
+        Some(1.15)
     }
 }
 
