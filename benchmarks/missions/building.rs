@@ -7,7 +7,7 @@ use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
-use crate::server::{Server, Times};
+use crate::client::{Client, Times};
 
 const PLACES: usize = 300;
 const RULES: usize = 50;
@@ -47,14 +47,14 @@ fn memory() -> String {
 
 pub fn run(requests: u64) {
     let began = Instant::now();
-    let (mut server, mut times, mut rng) =
-        (Server::new(&source()), Times::default(), SmallRng::seed_from_u64(0));
+    let (mut client, mut times, mut rng) =
+        (Client::new(&source()), Times::default(), SmallRng::seed_from_u64(0));
     println!("solved in {:?}", began.elapsed());
     let costs = |from: usize| {
         BTreeMap::from_iter((0..RULES).map(|k| (format!("p{}", 6 * k), distance(from, 6 * k))))
     };
     let between = BTreeMap::from_iter((0..RULES).map(|k| (format!("p{}", 6 * k), costs(6 * k))));
-    server.ask(&json!({ "between": between }).to_string(), &mut times);
+    client.ask(&json!({ "between": between }).to_string(), &mut times);
 
     // The robot needs a step for each unit of distance, and sets out afresh if it is sent elsewhere.
     let (mut here, mut trip, mut shut, mut served) = (7, None::<(usize, usize)>, [false; RULES], 0);
@@ -70,7 +70,7 @@ pub fn run(requests: u64) {
             (here, served) = (place, served + 1);
         }
         let reply =
-            server.ask(&json!({"labels": labels, "costs": costs(here)}).to_string(), &mut times);
+            client.ask(&json!({"labels": labels, "costs": costs(here)}).to_string(), &mut times);
         assert!(reply.mode != "stuck" && reply.broken.is_empty(), "at request {step}");
         waits += u64::from(reply.mode == "wait");
         let wanted = reply.reach.iter().find(|&(_, &holds)| holds).map(|(name, _)| name);

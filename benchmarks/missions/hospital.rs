@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use serde_json::json;
 
+use crate::client::{Client, Times};
 use crate::dispatcher::dispatcher;
-use crate::server::{Server, Times};
 use crate::ward::{Command, JOBS, PLACES, SHIFT, Tally, Ward, at};
 
 pub fn compare(seeds: Range<u64>) {
-    let (server, mut times) = (Server::new(include_str!("../hospital.ltl")), Times::default());
+    let (client, mut times) = (Client::new(include_str!("../hospital.ltl")), Times::default());
     println!(
         "| orders a shift | inputs | who | deliveries an hour | mean wait | urgent late | slow starts, flat, breaches |"
     );
@@ -19,7 +19,7 @@ pub fn compare(seeds: Range<u64>) {
         let by_hand: Vec<_> = seeds.clone().map(|seed| shift(ward(seed), dispatcher())).collect();
         let ours: Vec<_> = seeds
             .clone()
-            .map(|seed| shift(ward(seed), obedient(server.clone(), &mut times)))
+            .map(|seed| shift(ward(seed), obedient(client.clone(), &mut times)))
             .collect();
         for (who, tallies) in [("dispatcher", by_hand), ("ltlc", ours)] {
             let sum = |count: fn(&Tally) -> u32| tallies.iter().map(count).sum::<u32>();
@@ -51,10 +51,10 @@ fn shift(mut ward: Ward, mut driver: impl FnMut(&mut Ward) -> Command) -> Tally 
 }
 
 /// A robot that tells the supervisor what holds and how far each place is, and does as it says.
-fn obedient(mut server: Server, times: &mut Times) -> impl FnMut(&mut Ward) -> Command {
+fn obedient(mut client: Client, times: &mut Times) -> impl FnMut(&mut Ward) -> Command {
     let distances = |from: i32| BTreeMap::from(PLACES.map(|(name, to)| (name, (to - from).abs())));
     let between = BTreeMap::from(PLACES.map(|(name, from)| (name, distances(from))));
-    server.ask(&json!({"between": between, "pace": 1}).to_string(), times);
+    client.ask(&json!({"between": between, "pace": 1}).to_string(), times);
     move |ward| {
         let carried = ward.carried.map(|(job, _)| job);
         let mut labels: Vec<_> = ward
@@ -74,7 +74,7 @@ fn obedient(mut server: Server, times: &mut Times) -> impl FnMut(&mut Ward) -> C
         labels.extend(signals.iter().filter(|signal| signal.1).map(|signal| signal.0.to_owned()));
         let request =
             json!({"labels": labels, "battery": ward.battery, "costs": distances(ward.here)});
-        let reply = server.ask(&request.to_string(), times);
+        let reply = client.ask(&request.to_string(), times);
 
         ward.tally.breaches +=
             reply.broken.iter().filter(|rule| !rule.contains("F[0,300]")).count() as u32;

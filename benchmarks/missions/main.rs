@@ -4,9 +4,9 @@
 //! `cargo run --release --example missions -- building [REQUESTS]`
 
 mod building;
+mod client;
 mod dispatcher;
 mod hospital;
-mod server;
 mod ward;
 
 fn main() {

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use libfuzzer_sys::fuzz_target;
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::resolve::{Options, Program};
-use ltlc_supervisor::Mission;
+use ltlc_supervisor::Server;
 use ltlc_logs::{Clock, Event, Sampler, Timing, Vocabulary};
 
 /// So long that no time of day is many steps from another.
@@ -17,8 +17,8 @@ static PLAN: LazyLock<Plan> = LazyLock::new(|| {
     Plan::from(&Program::from_text(include_str!("../../examples/delivery.ltl"), Options::default()))
 });
 
-static MISSION: LazyLock<Mission> = LazyLock::new(|| {
-    Mission::new(&PLAN, &PLAN.tasks[0], &Timing::default()).expect("the example has a plan")
+static SERVER: LazyLock<Server> = LazyLock::new(|| {
+    Server::new(&PLAN, &PLAN.tasks[0], &Timing::default()).expect("the example has a plan")
 });
 
 fuzz_target!(|bytes: &[u8]| {
@@ -39,7 +39,7 @@ fuzz_target!(|bytes: &[u8]| {
         });
         vocabulary.doubt();
     }
-    let mut mission = MISSION.clone();
+    let mut mission = SERVER.clone();
     for line in bytes.split(|&byte| byte == b'\n') {
         let before = format!("{:?}", mission.reply());
         if mission.request(line).is_err() {

@@ -4,7 +4,7 @@
 
 use libfuzzer_sys::fuzz_target;
 use ltlc_compiler::plan::Plan;
-use ltlc_supervisor::Mission;
+use ltlc_supervisor::Server;
 use ltlc_logs::{Timing, Vocabulary};
 use ltlc_supervisor::audit::{Audit, Options};
 use ltlc_worlds::CATALOGUE;
@@ -18,7 +18,7 @@ fuzz_target!(|text: &str| {
     let mut vocabulary = Vocabulary::new(&plan);
     let records = STEPS.map(|step| vocabulary.parse(step).ok().and_then(|line| line.record));
     for task in &plan.tasks {
-        if let Ok(mut mission) = Mission::new(&plan, task, &Timing::default()) {
+        if let Ok(mut mission) = Server::new(&plan, task, &Timing::default()) {
             STEPS.iter().for_each(|step| _ = mission.request(step));
             mission.reply();
         }

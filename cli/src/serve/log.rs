@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ltlc_compiler::diagnostic::count;
 use ltlc_logs::read_line;
-use ltlc_supervisor::Mission;
+use ltlc_supervisor::Server;
 
 use super::terms::Terms;
 use crate::output;
@@ -21,7 +21,7 @@ pub struct Log {
 
 impl Log {
     /// Opens the log for appending, after replaying it into `mission` if that is asked for.
-    pub fn open(path: PathBuf, resume: bool, terms: &Terms, mission: &mut Mission) -> Result<Log> {
+    pub fn open(path: PathBuf, resume: bool, terms: &Terms, mission: &mut Server) -> Result<Log> {
         let mut open = || {
             let file = File::options().read(true).append(true).create(true).open(&path)?;
             let mut log = Log { path: path.clone(), file, length: 0 };
@@ -53,7 +53,7 @@ impl Log {
         Ok(())
     }
 
-    fn replay(&mut self, mission: &mut Mission) -> Result<()> {
+    fn replay(&mut self, mission: &mut Server) -> Result<()> {
         let (mut input, mut line) = (BufReader::new(&self.file), Vec::new());
         let (mut lines, mut is_ended) = (0, true);
         while read_line(&mut input, &mut line)? {

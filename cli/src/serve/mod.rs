@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use ltlc_compiler::diagnostic::{list, quote};
 use ltlc_io::rejection;
 use ltlc_logs::read_line;
-use ltlc_supervisor::Mission;
+use ltlc_supervisor::Server;
 use serde_json::json;
 
 use crate::input::{Subject, Syntax};
@@ -52,24 +52,24 @@ pub fn run(Arguments { file, spec, syntax, log, resume, timing }: Arguments) -> 
         bail!("a robot carries out one spec; choose {} with `--spec`", list(names, "or"));
     };
     let timing = timing.timing();
-    let mut mission = Mission::new(&plan, task, &timing).map_err(rejection)?;
-    let open = |path| Log::open(path, resume, &Terms::new(&plan, task, &timing), &mut mission);
+    let mut server = Server::new(&plan, task, &timing).map_err(rejection)?;
+    let open = |path| Log::open(path, resume, &Terms::new(&plan, task, &timing), &mut server);
     let mut log = log.map(open).transpose()?;
     let mut told = 0;
-    tell_new_warnings(&mission, &mut told);
+    tell_new_warnings(&server, &mut told);
 
     let mut input = BufReader::with_capacity(1 << 16, io::stdin());
     let (mut line, mut accepted, mut replies) = (Vec::new(), Vec::new(), Vec::new());
     while read_line(&mut input, &mut line).context("cannot read standard input")? {
         if !line.trim_ascii().is_empty() {
-            match mission.request(&line) {
+            match server.request(&line) {
                 Ok(()) => {
                     accepted.extend(line.trim_ascii().iter().chain(b"\n"));
-                    serde_json::to_writer(&mut replies, &mission.reply())?;
+                    serde_json::to_writer(&mut replies, &server.reply())?;
                 }
                 Err(error) => serde_json::to_writer(&mut replies, &json!({ "error": error }))?,
             }
-            if let warnings @ [_, ..] = tell_new_warnings(&mission, &mut told) {
+            if let warnings @ [_, ..] = tell_new_warnings(&server, &mut told) {
                 // They are one more field of the object that has just been written.
                 replies.pop();
                 write!(replies, ",\"warnings\":{}}}", json!(warnings))?;
@@ -87,14 +87,14 @@ pub fn run(Arguments { file, spec, syntax, log, resume, timing }: Arguments) -> 
             replies.clear();
         }
     }
-    mission.finish();
-    tell_new_warnings(&mission, &mut told);
+    server.finish();
+    tell_new_warnings(&server, &mut told);
     Ok(())
 }
 
 /// Prints the warnings after the first `told`, and returns them.
-fn tell_new_warnings<'a>(mission: &'a Mission, told: &mut usize) -> &'a [String] {
-    let new = &mission.warnings()[std::mem::replace(told, mission.warnings().len())..];
+fn tell_new_warnings<'a>(server: &'a Server, told: &mut usize) -> &'a [String] {
+    let new = &server.warnings()[std::mem::replace(told, server.warnings().len())..];
     new.iter().for_each(|warning| output::tell(format_args!("warning: {warning}")));
     new
 }

@@ -105,6 +105,23 @@ fn a_wide_task_with_a_goal_out_of_reach_is_answered() {
 }
 
 #[test]
+fn with_a_pace_the_route_meets_a_deadline_or_says_that_it_will_not() {
+    let folder = Folder::with(&[("task.ltl", &format!("{PLACES} spec s = F a & F[0,50] b;"))]);
+    let told = |pace: Value| {
+        let request = json!({"labels": [], "costs": {"a": 1, "b": 10}, "between": {"a": {"b": 10}}, "pace": pace});
+        let reply = &replies(&folder, &format!("{request}\n"), "")[0];
+        json!([reply["reach"], reply["late"], reply["error"].is_string()])
+    };
+    assert_eq!(told(json!(4.5)), json!([{"a": true}, [], false]));
+    assert_eq!(told(json!(5)), json!([{"b": true}, [], false]));
+    assert_eq!(told(json!(6))[1], json!(["F[0,50] b"]));
+    assert_eq!(told(json!(null)), json!([{"b": true}, [], false]));
+    for wrong in [json!(0), json!(-1), json!("fast")] {
+        assert_eq!(told(wrong), json!([null, null, true]));
+    }
+}
+
+#[test]
 fn a_bad_request_gets_an_error_and_changes_nothing() {
     let requests = [
         json!({"labels": ["a"]}),

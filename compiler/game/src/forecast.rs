@@ -2,10 +2,12 @@
 
 use ltlc_plan::Costs;
 
+use crate::arena::Arena;
 use crate::choice::Choice;
 use crate::order::is_late;
 use crate::position::Position;
 use crate::route::{Leg, Search};
+use crate::solve::Attractor;
 use crate::symbolic::Symbolic;
 use crate::view::View;
 
@@ -15,8 +17,6 @@ pub(crate) struct Forecast {
     pub legs: Vec<Leg>,
     /// Whether the first is the one that it is heading for, and not one that follows a wait.
     is_underway: bool,
-    /// The first of them whose deadline left little time to spare, when that was last looked at.
-    pub pressing: Option<usize>,
 }
 
 impl Forecast {
@@ -46,9 +46,8 @@ impl Forecast {
         clocks.retain(|clock| clock.is_deadline && clock.left > 0 && costs.pace().is_some());
         clocks.sort_by_key(|clock| clock.left);
         for clock in clocks {
-            let is_own = |it: &&crate::solve::Attractor| {
-                view.arena.objectives[it.objective].component == clock.component
-            };
+            let is_own =
+                |it: &&Attractor| view.arena.objectives[it.objective].component == clock.component;
             let is_known =
                 legs.iter().flat_map(|leg| &leg.meets).any(|met| met.level == clock.level);
             let Some(attractor) =
@@ -67,29 +66,33 @@ impl Forecast {
             let more = search.route(view, position, costs).map(|route| route.legs);
             legs.extend(more.into_iter().flatten());
         }
-        Forecast { legs, is_underway, pressing: None }
+        Forecast { legs, is_underway }
     }
 
-    /// The rules whose deadline has passed, or will have when its goal is reached.
-    pub fn late(&mut self, view: &View, position: &Position, costs: &mut dyn Costs) -> Vec<usize> {
-        self.pressing = None;
+    /// The rules whose deadline has passed, or will have when its goal is reached; and the first goal
+    /// whose deadline leaves little time to spare.
+    pub fn late(
+        &self,
+        arena: &Arena,
+        position: &Position,
+        costs: &mut dyn Costs,
+    ) -> (Vec<usize>, Option<usize>) {
+        let mut pressing = None;
         let mut late: Vec<_> =
             position.clocks.iter().filter(|clock| clock.is_deadline && clock.left == 0).collect();
         if let Some(pace) =
             costs.pace().filter(|_| position.clocks.iter().any(|clock| clock.is_deadline))
         {
-            if let Some(first) = self.legs.first_mut().filter(|_| self.is_underway) {
-                first.cost = costs.cost(None, &first.goal).unwrap_or(first.cost);
-            }
             let mut steps = 0.0;
             for (index, leg) in self.legs.iter().enumerate() {
-                steps += leg.cost * pace + f64::from(leg.stay);
+                let fresh = (index == 0 && self.is_underway).then(|| costs.cost(None, &leg.goal));
+                steps += fresh.flatten().unwrap_or(leg.cost) * pace + f64::from(leg.stay);
                 let met = position
                     .clocks
                     .iter()
                     .filter(|clock| leg.meets.iter().any(|met| met.level == clock.level));
                 if self.is_underway && met.clone().any(|clock| is_late(2.0 * steps, clock)) {
-                    self.pressing.get_or_insert(index);
+                    pressing.get_or_insert(index);
                 }
                 late.extend(met.filter(|clock| is_late(steps, clock)));
             }
@@ -98,12 +101,12 @@ impl Forecast {
         late.retain(|clock| {
             let mut expiring = position.values.clone();
             expiring.set(clock.level, true);
-            !view.arena.diagrams.holds(view.arena.components[clock.component].safe, &expiring)
+            !arena.diagrams.holds(arena.components[clock.component].safe, &expiring)
         });
         let mut rules: Vec<_> =
-            late.iter().filter_map(|clock| view.arena.components[clock.component].rule).collect();
+            late.iter().filter_map(|clock| arena.components[clock.component].rule).collect();
         rules.sort_unstable();
         rules.dedup();
-        rules
+        (rules, pressing)
     }
 }

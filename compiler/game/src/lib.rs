@@ -11,6 +11,7 @@ mod automaton;
 mod choice;
 mod contest;
 mod cover;
+mod decision;
 mod determinize;
 mod forecast;
 mod game;

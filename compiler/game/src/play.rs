@@ -144,7 +144,7 @@ fn moves(robot: &Scheduler, may_dawdle: bool) -> Vec<(Letter, bool)> {
         values.clear(&variables.inputs);
         variables.read(&values)
     };
-    let (here, there) = (own(&variables.read(&robot.position.values)), own(&robot.arrival));
+    let (here, there) = (own(&variables.read(&robot.position.values)), own(robot.arrival()));
     let on_the_way = [here.clone(), here.only(&there)]
         .into_iter()
         .find(|letter| !robot.subgoal().goal.forbids(letter));

@@ -12,18 +12,15 @@ use ltlc_logic::alphabet::{Cube, Letter};
 use ltlc_logic::budget::OverBudget;
 use ltlc_plan::{Costs, Mode, Subgoal};
 
-use crate::choice::{Character, Chooser};
-use crate::forecast::Forecast;
+use crate::arena::Objective;
+use crate::choice::Character;
+use crate::decision::{Decision, Decisions, Situation};
 use crate::game::{Game, Solution};
 use crate::position::{Outcome, Position};
-use crate::reply::Replier;
 use crate::solve::Outlook;
 use crate::symbolic::{Symbolic, Valuation};
 use crate::turns::Turns;
 use crate::view::{Scratch, View};
-
-/// How many later goals a policy is told of.
-const AHEAD: usize = 5;
 
 /// The strategy of one run. The same letters and costs always get the same subgoals, and two
 /// schedulers of one game that are equal answer alike from then on.
@@ -37,23 +34,14 @@ pub struct Scheduler {
     pub(crate) position: Position,
     pub(crate) turns: Turns,
     subgoal: Subgoal,
-    /// The labels of a robot that has reached the subgoal.
-    pub(crate) arrival: Letter,
-    forecast: Forecast,
-    /// The legs of the route in hand.
-    legs_left: usize,
-    /// The objectives that wait for the inputs, each with the moves that do it no harm.
-    waiting: Vec<(usize, Diagram)>,
-    /// The objectives that are being met by keeping to a region.
-    settled: Vec<usize>,
-    /// The other objectives, while the robot waits for something that nobody has promised.
-    kept_waiting: Option<Vec<usize>>,
-    /// The turns and the goal in hand as they were before this step's choice, if it has made one.
-    before_choice: Option<(Turns, Option<Cube>)>,
+    decision: Arc<Decision>,
+    /// What that was made from, if it was made at this step.
+    situation: Option<Situation>,
     has_begun: bool,
     /// Whether another step like the last would change nothing.
     is_still: bool,
     scratch: Scratch,
+    decisions: Decisions,
 }
 
 impl Scheduler {
@@ -69,16 +57,12 @@ impl Scheduler {
             is_fixed: false,
             position,
             subgoal: Subgoal::default(),
-            arrival: start.clone(),
-            forecast: Forecast::default(),
-            legs_left: 0,
-            waiting: Vec::new(),
-            settled: Vec::new(),
-            kept_waiting: None,
-            before_choice: None,
+            decision: Arc::new(Decision { arrival: start.clone(), ..Decision::default() }),
+            situation: None,
             has_begun: false,
             is_still: false,
             scratch: Scratch::default(),
+            decisions: Decisions::default(),
         })
     }
 
@@ -89,7 +73,7 @@ impl Scheduler {
 
     /// The labels of a robot that has done as it is told, with the inputs as they are.
     pub fn arrival(&self) -> &Letter {
-        &self.arrival
+        &self.decision.arrival
     }
 
     /// The goals that are left before all that is owed now has been met, as far as is known.
@@ -99,7 +83,7 @@ impl Scheduler {
         let others = (0..arena.objectives.len())
             .filter(is_owed)
             .filter(|&it| Some(it) != self.turns.current);
-        (self.subgoal.mode != Mode::Stuck).then(|| others.count() + self.legs_left)
+        (self.subgoal.mode != Mode::Stuck).then(|| others.count() + self.decision.legs_left)
     }
 
     /// Whether no run from here satisfies all the rules together. Where that depends on the count
@@ -124,11 +108,11 @@ impl Scheduler {
     ) -> Result<Outcome, OverBudget> {
         let (arena, before) = (self.game.arena.clone(), self.position.clone());
         arena.variables.write(letter, &mut self.position.values);
-        self.before_choice = None;
+        self.situation = None;
         if self.is_still && self.position == before {
             return Ok(Outcome::default());
         }
-        for &(objective, moves) in &self.waiting {
+        for &(objective, moves) in &self.decision.waiting {
             if !arena.diagrams.holds(moves, &self.position.values) {
                 let claim = &mut self.turns.claims[objective];
                 (claim.is_put_out, claim.had_chance) = (true, true);
@@ -139,7 +123,7 @@ impl Scheduler {
         let has_changed = !std::mem::replace(&mut self.has_begun, true)
             || has_met
             || !self.position.is_like(&before);
-        let gives_up = match (&self.kept_waiting, self.turns.current) {
+        let gives_up = match (&self.decision.kept_waiting, self.turns.current) {
             (Some(others), Some(current)) => self.turns.wait(current, others),
             _ => false,
         };
@@ -150,7 +134,7 @@ impl Scheduler {
             self.choose(self.in_hand(), costs);
         }
         self.is_still =
-            !has_changed && self.position.clocks.is_empty() && self.kept_waiting.is_none();
+            !has_changed && self.position.clocks.is_empty() && self.decision.kept_waiting.is_none();
         Ok(outcome)
     }
 
@@ -158,8 +142,8 @@ impl Scheduler {
     /// if it is still within reach.
     pub fn replan(&mut self, costs: &mut dyn Costs) {
         let mut in_hand = self.in_hand();
-        if let Some(before) = self.before_choice.take() {
-            (self.turns, in_hand) = before;
+        if let Some(before) = self.situation.take() {
+            (self.turns, in_hand) = (before.turns, before.in_hand);
         }
         if self.has_begun {
             self.choose(in_hand, costs);
@@ -194,8 +178,11 @@ impl Scheduler {
             let has_grant = arena.objectives[objective].condition.grant != Diagram::FALSE;
             let is_met = was_owed && has_grant && (!is_owed || outcome.marks(component(objective)));
             // Under `G F p -> G F a`, reaching `a` ends the time in which `p` had to be shunned.
-            if let Some(depth) = self.settled.iter().position(|&it| is_met && it == objective) {
-                let nested = self.settled[..depth].iter().copied().chain(self.turns.current);
+            if let Some(depth) =
+                self.decision.settled.iter().position(|&it| is_met && it == objective)
+            {
+                let nested =
+                    self.decision.settled[..depth].iter().copied().chain(self.turns.current);
                 nested.for_each(|other| self.turns.set_back(other));
             }
             // A patrol that starts in one of its places has been there.
@@ -225,10 +212,10 @@ impl Scheduler {
                 .diagrams
                 .holds(self.solution.region.positions, &self.position.values);
         if !is_winning && !self.is_fixed {
-            let arena = self.game.arena.clone();
-            self.solution = self.game.best_at(&self.position.values)?;
-            if !Arc::ptr_eq(&arena, &self.game.arena) {
-                self.scratch = Scratch::default();
+            let old =
+                std::mem::replace(&mut self.solution, self.game.best_at(&self.position.values)?);
+            if !Arc::ptr_eq(&old.region, &self.solution.region) {
+                (self.scratch, self.decisions) = Default::default();
             }
         }
         Ok(())
@@ -239,50 +226,47 @@ impl Scheduler {
         if self.position.clocks.is_empty() {
             return false;
         }
-        let view = View::new(&self.game.arena, &self.solution.terms.kept, &mut self.scratch);
-        let late = self.forecast.late(&view, &self.position, costs);
+        let (late, pressing) = self.decision.forecast.late(&self.game.arena, &self.position, costs);
         let is_worse = late.iter().any(|rule| !self.subgoal.late.contains(rule));
-        (self.subgoal.late, self.subgoal.pressing) = (late, self.forecast.pressing);
+        (self.subgoal.late, self.subgoal.pressing) = (late, pressing);
         is_worse
     }
 
     fn choose(&mut self, in_hand: Option<Cube>, costs: &mut dyn Costs) {
-        let before = self.turns.clone();
-        let (position, shield) = (&self.position, &*self.solution.region);
-        let view = &mut View::new(&self.game.arena, &self.solution.terms.kept, &mut self.scratch);
-        let (characters, turns) = (&*self.characters, &mut self.turns);
-        let choice =
-            Chooser { view, position, characters, turns, in_hand: in_hand.as_ref(), costs }
-                .choose(shield);
-        (self.subgoal, self.arrival) = Replier { view, position, shield, costs }.reply(&choice);
-
-        let mut forecast = Forecast::new(view, &choice, position, costs);
-        // The rest of an order stands for as long as the robot keeps to it.
-        let known = self.forecast.legs.iter().position(|leg| {
-            forecast.legs.last().is_some_and(|last| last.goal.reach == leg.goal.reach)
+        let (arena, Solution { terms, region }) = (&*self.game.arena, &self.solution);
+        let situation =
+            Situation { position: self.position.clone(), turns: self.turns.clone(), in_hand };
+        let decision = self.decisions.get(&situation, arena.components.len(), costs, |costs| {
+            situation.decide(
+                &mut View::new(arena, &terms.kept, &mut self.scratch),
+                region,
+                &self.characters,
+                costs,
+            )
         });
-        if let Some(known) = known.filter(|_| {
-            choice.agenda.is_none() && position.clocks.iter().all(|clock| !clock.is_deadline)
-        }) {
-            forecast.legs.extend(self.forecast.legs.drain(known + 1..));
+        let mut subgoal = decision.subgoal.clone();
+        // The rest of an order stands for as long as the robot keeps to it.
+        if !decision.has_agenda
+            && decision.turns.current == self.turns.current
+            && situation.in_hand.as_ref() == Some(&subgoal.goal.reach)
+        {
+            subgoal.ahead = std::mem::take(&mut self.subgoal.ahead);
         }
-        self.forecast = forecast;
-        self.subgoal.late = self.forecast.late(view, position, costs);
-        self.subgoal.pressing = self.forecast.pressing;
-        let later = self.forecast.legs.iter().skip(usize::from(self.subgoal.mode == Mode::Reach));
-        self.subgoal.ahead = later.take(AHEAD).map(|leg| Arc::new(leg.goal.clone())).collect();
-
-        self.legs_left = choice.pursuit.as_ref().map_or(0, |(_, route)| route.legs.len());
-        let is_unpromised =
-            choice.pursuit.is_some_and(|(_, route)| route.legs.is_empty() && !route.is_assured);
-        self.kept_waiting = (is_unpromised && choice.could_work).then_some(choice.peers);
-        (self.waiting, self.settled) = (choice.waiting, choice.settled);
-        self.before_choice = Some((before, in_hand));
+        (subgoal.late, subgoal.pressing) = decision.forecast.late(arena, &self.position, costs);
+        self.turns.clone_from(&decision.turns);
+        (self.subgoal, self.decision, self.situation) = (subgoal, decision, Some(situation));
     }
 
     fn memory(&self) -> impl Hash + Eq {
         let heading = (self.subgoal.mode == Mode::Reach).then_some(&self.subgoal.goal.reach);
-        (&self.position, &self.turns, heading, &self.waiting, &self.settled, self.has_begun)
+        (
+            &self.position,
+            &self.turns,
+            heading,
+            &self.decision.waiting,
+            &self.decision.settled,
+            self.has_begun,
+        )
     }
 }
 
@@ -307,7 +291,7 @@ fn characters(game: &Game) -> Arc<[Character]> {
     let mut others = Valuation::new(arena.variables.levels as usize);
     (0..arena.variables.levels)
         .for_each(|level| others.set(level, !arena.variables.own.get(level)));
-    let character = |objective: &crate::arena::Objective| {
+    let character = |objective: &Objective| {
         let component = &arena.components[objective.component];
         let [safe, owes] = [component.safe, component.owes]
             .map(|steps| view.diagrams.import(&arena.diagrams, steps, &floor, &others));

@@ -38,7 +38,7 @@ pub(crate) struct Claim {
     doublings: u8,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Turns {
     pub claims: Vec<Claim>,
     pub queue: Vec<usize>,
@@ -66,6 +66,18 @@ impl Turns {
         let mut queue = self.queue.clone();
         queue.sort_by_key(|&it| self.claims[it].setbacks == 0 && self.current != Some(it));
         queue
+    }
+
+    /// Forgets what can no longer make a difference, so that situations repeat sooner.
+    pub fn tidy(&mut self) {
+        for (objective, claim) in self.claims.iter_mut().enumerate() {
+            let is_queued = self.queue.contains(&objective);
+            claim.had_chance &= !is_queued;
+            claim.is_put_out &= is_queued && claim.setbacks < SETBACKS;
+            if !claim.is_asked {
+                claim.second_thoughts = 0;
+            }
+        }
     }
 
     fn enqueue(&mut self, objective: usize) {

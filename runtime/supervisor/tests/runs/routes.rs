@@ -3,7 +3,7 @@
 use ltlc_compiler::alphabet::{Cube, Letter};
 use ltlc_compiler::plan::{Costs, Goal};
 use ltlc_logs::Timing;
-use ltlc_supervisor::{Mission, Mode, Supervisor, Verdict};
+use ltlc_supervisor::{Mode, Server, Supervisor, Verdict};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
@@ -249,7 +249,7 @@ fn three_hundred_places_are_visited_by_a_short_way() {
 fn a_long_fair_patrol_goes_round_by_its_costs() {
     let (names, places) = (names(25), circle(25));
     let plan = plan(&format!("atom {names}; exclusive {names}; spec task = fair_patrol({names});"));
-    let mut mission = Mission::new(&plan, &plan.tasks[0], &Timing::default()).unwrap();
+    let mut mission = Server::new(&plan, &plan.tasks[0], &Timing::default()).unwrap();
     let from = |here| -> Value {
         (0..25).map(|i| (format!("p{i}"), json!(distance(here, places[i])))).collect()
     };

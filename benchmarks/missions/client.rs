@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use ltlc_compiler::plan::Plan;
 use ltlc_compiler::resolve::{Options, Program};
 use ltlc_logs::Timing;
-use ltlc_supervisor::Mission;
+use ltlc_supervisor::Server;
 use serde::Deserialize;
 
 pub type Cube = BTreeMap<String, bool>;
@@ -40,23 +40,23 @@ impl Times {
 }
 
 #[derive(Clone)]
-pub struct Server {
-    mission: Mission,
+pub struct Client {
+    server: Server,
     answer: Vec<u8>,
 }
 
-impl Server {
-    pub fn new(source: &str) -> Server {
+impl Client {
+    pub fn new(source: &str) -> Client {
         let plan = Plan::from(&Program::from_text(source, Options::default()));
-        let mission = Mission::new(&plan, &plan.tasks[0], &Timing::default()).expect("a plan");
-        Server { mission, answer: Vec::new() }
+        let server = Server::new(&plan, &plan.tasks[0], &Timing::default()).expect("a plan");
+        Client { server, answer: Vec::new() }
     }
 
     pub fn ask(&mut self, request: &str, times: &mut Times) -> Reply {
         self.answer.clear();
         let began = Instant::now();
-        self.mission.request(request.as_bytes()).expect("a good request");
-        serde_json::to_writer(&mut self.answer, &self.mission.reply()).expect("a reply");
+        self.server.request(request.as_bytes()).expect("a good request");
+        serde_json::to_writer(&mut self.answer, &self.server.reply()).expect("a reply");
         *times.0.entry(began.elapsed().as_micros() + 1).or_default() += 1;
         serde_json::from_slice(&self.answer).expect("a reply")
     }

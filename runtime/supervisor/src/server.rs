@@ -27,7 +27,7 @@ pub struct Reply<'a> {
 /// One robot's mission, request by request. The same requests always get the same replies, so
 /// replaying a log carries a mission on.
 #[derive(Clone, Debug)]
-pub struct Mission {
+pub struct Server {
     name: String,
     vocabulary: Vocabulary,
     clock: Clock,
@@ -76,15 +76,15 @@ impl Run {
     }
 }
 
-impl Mission {
+impl Server {
     /// The mission of carrying out `task`, with a step for each request or for each period.
-    pub fn new(plan: &Plan, task: &Task, timing: &Timing) -> Result<Mission, Refusal> {
+    pub fn new(plan: &Plan, task: &Task, timing: &Timing) -> Result<Server, Refusal> {
         let run = Run {
             session: Session::new(Supervisor::new(plan, task)?, None),
             sampler: timing.period.map(|period| Sampler::new(plan, task, period)),
         };
         let counts_steps = run.sampler.as_ref().is_some_and(Sampler::counts_steps);
-        Ok(Mission {
+        Ok(Server {
             name: task.name.clone(),
             vocabulary: Vocabulary::timed(plan, timing),
             clock: Clock::new(timing),
