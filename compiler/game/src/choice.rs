@@ -178,11 +178,9 @@ impl Chooser<'_, '_> {
 
     fn route<'f>(&mut self, field: &'f mut Field, objective: usize) -> Option<&'f Route> {
         let search = Search {
-            region: field.region,
-            attractor: field.attractors[&objective],
             in_hand: self.in_hand.filter(|_| self.turns.current == Some(objective)),
-            after: None,
             may_detour: self.turns.claims[objective].detours < DETOURS,
+            ..Search::new(field.region, field.attractors[&objective])
         };
         field
             .routes
@@ -338,50 +336,9 @@ impl Chooser<'_, '_> {
         };
         let after = route.legs.last().map(|leg| &leg.goal.reach);
         let attractor = region.attractors.iter().find(is_new).filter(|_| route.end == End::Met);
-        let search = attractor.map(|attractor| Search {
-            region,
-            attractor,
-            in_hand: None,
-            after,
-            may_detour: false,
-        });
+        let search = attractor.map(|attractor| Search { after, ..Search::new(region, attractor) });
         let more = search.and_then(|search| search.route(self.view, &route.last, self.costs));
         route.legs.iter().cloned().chain(more.into_iter().flat_map(|more| more.legs)).collect()
-    }
-
-    /// A goal that the first leg of `route` meets in passing, and that is better told by itself: a
-    /// robot puts one item down before it is asked to pick up the next in the same place.
-    fn on_the_way(&mut self, region: &Region, attractor: &Attractor, route: &Route) -> Option<Leg> {
-        let (arena, first, then) =
-            (self.view.arena, route.legs.first()?, route.after_first.as_ref()?);
-        let wanted = |leg: &Leg| {
-            Vec::from_iter(leg.goal.reach.literals().iter().copied().filter(|it| it.holds))
-        };
-        let Standing::Underway { layer, .. } = self.view.standing(region, attractor, self.position)
-        else {
-            return None;
-        };
-        let is_met = |it: &&Attractor| {
-            it.objective != attractor.objective
-                && self.position.is_owed(arena, it.objective)
-                && !then.is_owed(arena, it.objective)
-        };
-        region.attractors.iter().filter(is_met).filter(|_| wanted(first).len() > 1).find_map(
-            |attractor| {
-                let search =
-                    Search { region, attractor, in_hand: None, after: None, may_detour: false };
-                let Route { mut legs, after_first, .. } =
-                    search.route(self.view, self.position, self.costs)?;
-                let is_less = |leg: &Leg| {
-                    wanted(leg).len() < wanted(first).len()
-                        && wanted(leg).iter().all(|it| wanted(first).contains(it))
-                };
-                let leg = legs.pop().filter(|leg| legs.is_empty() && is_less(leg))?;
-                self.view
-                    .holds(layer.positions, &after_first?)
-                    .then_some(Leg { meets: Vec::new(), ..leg })
-            },
-        )
     }
 
     /// Gives `chosen` the turn, and notes what that does to those that have waited longer.
@@ -396,7 +353,13 @@ impl Chooser<'_, '_> {
         if route.end != End::Met {
             self.turns.commit(chosen);
         }
-        if let Some(leg) = self.on_the_way(field.region, field.attractors[&chosen], &route) {
+        if let Some(leg) = Search::new(field.region, field.attractors[&chosen]).on_the_way(
+            self.view,
+            self.position,
+            &route,
+            &choice.peers,
+            self.costs,
+        ) {
             route.legs[0].cost = 0.0;
             route.legs.insert(0, leg);
         }

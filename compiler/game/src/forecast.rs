@@ -56,13 +56,7 @@ impl Forecast {
                 continue;
             };
             let after = legs.last().map(|leg| &leg.goal.reach);
-            let search = Search {
-                region: choice.region,
-                attractor,
-                in_hand: None,
-                after,
-                may_detour: false,
-            };
+            let search = Search { after, ..Search::new(choice.region, attractor) };
             let more = search.route(view, position, costs).map(|route| route.legs);
             legs.extend(more.into_iter().flatten());
         }

@@ -117,7 +117,50 @@ pub(crate) struct Search<'a> {
     pub may_detour: bool,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    /// A search from where the robot is, in which every leg leads nearer.
+    pub fn new(region: &'a Region, attractor: &'a Attractor) -> Self {
+        Search { region, attractor, in_hand: None, after: None, may_detour: false }
+    }
+
+    /// A goal that is only a part of the first of `route`, and is better told first. It belongs to
+    /// one of the `peers`, or to an objective that the robot would meet in passing. So a robot puts
+    /// one item down, and comes with empty hands, before it is asked to pick up the next.
+    pub fn on_the_way(
+        &self,
+        view: &mut View,
+        position: &Position,
+        route: &Route,
+        peers: &[usize],
+        costs: &mut dyn Costs,
+    ) -> Option<Leg> {
+        let wanted = |leg: &Leg| {
+            Vec::from_iter(leg.goal.reach.literals().iter().copied().filter(|it| it.holds))
+        };
+        let (arena, whole) = (view.arena, wanted(route.legs.first()?));
+        let then = route.after_first.as_ref().filter(|_| whole.len() > 1 && !route.holds_first)?;
+        let Standing::Underway { layer, .. } = view.standing(self.region, self.attractor, position)
+        else {
+            return None;
+        };
+        let is_near = |&&Attractor { objective, .. }: &&Attractor| {
+            objective != self.attractor.objective
+                && position.is_owed(arena, objective)
+                && (peers.contains(&objective) || !then.is_owed(arena, objective))
+        };
+        let is_part = |leg: &Leg| {
+            (1..whole.len()).contains(&wanted(leg).len())
+                && wanted(leg).iter().all(|it| whole.contains(it))
+        };
+        self.region.attractors.iter().filter(is_near).find_map(|attractor| {
+            let other = Search::new(self.region, attractor).route(view, position, costs)?;
+            let leg =
+                other.legs.into_iter().next().filter(|leg| !other.holds_first && is_part(leg))?;
+            view.holds(layer.positions, &other.after_first?)
+                .then_some(Leg { meets: Vec::new(), ..leg })
+        })
+    }
+
     /// `None` if the position is in no layer.
     pub fn route(
         &self,

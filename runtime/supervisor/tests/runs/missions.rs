@@ -264,6 +264,8 @@ fn one_item_is_put_down_before_the_next_is_asked_for_in_the_same_place() {
         assert_eq!(run.reply(steps)["reach"], json!({"ward": true, "box": false}));
     }
     assert_eq!(run.reply("ward+urgent")["reach"], json!({"ward": true, "blood": true}));
+    run.feed("ward+blood blood dock+blood dock");
+    assert_eq!(run.reply("urgent")["reach"], json!({"ward": true, "blood": false}));
 }
 
 #[test]
