@@ -152,7 +152,9 @@ impl<'a> Search<'a> {
             (1..whole.len()).contains(&wanted(leg).len())
                 && wanted(leg).iter().all(|it| whole.contains(it))
         };
-        self.region.attractors.iter().filter(is_near).find_map(|attractor| {
+        let mut near: Vec<_> = self.region.attractors.iter().filter(is_near).collect();
+        near.sort_by_key(|attractor| then.is_owed(arena, attractor.objective));
+        near.into_iter().find_map(|attractor| {
             let other = Search::new(self.region, attractor).route(view, position, costs)?;
             let leg =
                 other.legs.into_iter().next().filter(|leg| !other.holds_first && is_part(leg))?;
