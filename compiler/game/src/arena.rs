@@ -147,6 +147,9 @@ impl Arena {
             arena.components.iter().filter(|component| component.player == Player::Inputs);
         arena.legal =
             arena.diagrams.all(assumed.map(|component| component.safe).chain([arena.possible]));
+        if arena.legal != arena.possible {
+            arena.legal = arena.legal_for_good()?;
+        }
         arena.check()?;
         Ok(arena)
     }

@@ -164,10 +164,28 @@ impl Arena {
         let safe = self
             .diagrams
             .all(own.map(|component| component.safe).chain([self.own_letters, self.possible]));
+        let objectives: Vec<_> = self.objectives_of(rules).into_iter().map(|(_, it)| it).collect();
+        self.viable(safe, &objectives)
+    }
+
+    /// The legal steps, less those after which the inputs could not keep their assumptions in the
+    /// long run: under `G (p -> X p) & G F !p` they may never have `p`. Where they have no other
+    /// step, they are still expected to take one.
+    pub fn legal_for_good(&mut self) -> Result<Diagram, OverBudget> {
+        let steps = self.diagrams.and(self.legal, self.own_letters);
+        let viable = self.viable(steps, &self.fairness.clone())?;
+        let onward = self.steps_into(viable);
+        let good = self.diagrams.and(self.legal, onward);
+        let has_choice = self.may_take(good);
+        Ok(self.diagrams.ite(has_choice, good, self.legal))
+    }
+
+    /// The positions from which some run of `safe` steps meets every condition.
+    fn viable(&mut self, safe: Diagram, conditions: &[Condition]) -> Result<Diagram, OverBudget> {
         let (mut recurrent, mut before) = (safe, Diagram::FALSE);
         while recurrent != before {
             before = recurrent;
-            for (_, Condition { request, grant }) in self.objectives_of(rules) {
+            for &Condition { request, grant } in conditions {
                 let granted = self.reaching(recurrent, grant)?;
                 let onward = self.steps_into(granted);
                 let answered = self.diagrams.any([!request, grant, onward]);

@@ -47,7 +47,7 @@ fn each_mission_gets_just_its_warnings_with_a_play_and_a_fix_that_works() {
                  & G (fire -> F (muster | !fire)) & G (s1 -> X !d1) & G (s2 -> X !d2) \
                  & G (s3 -> X !d3) & G (s4 -> X !d4); assume F G !low & F G !fire & G F full";
     let (forced, starved) = ("input-can-force", "unrealizable");
-    let rows: [(&str, &[&str], Option<&str>); 17] = [
+    let rows: [(&str, &[&str], Option<&str>); 18] = [
         ("G F ward & G (low -> F (dock & full))", &[starved], Some("assume G F full;")),
         ("G F ward & G (low -> F (dock & full)); assume G F (!dock | full)", &[], None),
         ("G (order -> F (store & loaded & F ward))", &[starved], Some("assume G F loaded;")),
@@ -56,6 +56,8 @@ fn each_mission_gets_just_its_warnings_with_a_play_and_a_fix_that_works() {
         (alarm, &[], None),
         ("G F dock & G (order -> F desk) & G (!open -> X !doorway); assume G F open", &[], None),
         ("patrol(store, ward) & G (shut -> F[0,3] (!ward W !shut)); assume G F !shut", &[], None),
+        // Together these assumptions rule out `r1`, and with it the danger.
+        ("G F a & G (r1 -> X b); assume G (r1 -> X r1) & G F !r1", &["dead-trigger"], None),
         ("G (r1 -> X a) & G (r2 -> X b)", &[forced, forced], None),
         ("G F desk & G (shut -> X !desk)", &[starved], Some("assume G F !shut;")),
         ("G F a & G (r1 -> X b)", &[forced], None),
@@ -71,7 +73,7 @@ fn each_mission_gets_just_its_warnings_with_a_play_and_a_fix_that_works() {
         let text = file(&format!("spec s = {spec};"));
         let found = check(&program(&text));
         assert_eq!(codes(&found), expected, "{spec}");
-        for warning in found.iter().filter(|warning| warning.code != Code::NoPlan) {
+        for warning in found.iter().filter(|it| [forced, starved].contains(&it.code.name())) {
             assert_play_is_a_test(&text, warning);
         }
         let fixed =
