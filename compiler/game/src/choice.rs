@@ -353,13 +353,15 @@ impl Chooser<'_, '_> {
         if route.end != End::Met {
             self.turns.commit(chosen);
         }
-        if let Some(leg) = Search::new(field.region, field.attractors[&chosen]).on_the_way(
-            self.view,
-            self.position,
-            &route,
-            &choice.peers,
-            self.costs,
-        ) {
+        if self.turns.claims[chosen].detours < DETOURS
+            && let Some(leg) = Search::new(field.region, field.attractors[&chosen]).on_the_way(
+                self.view,
+                self.position,
+                &route,
+                &choice.peers,
+                self.costs,
+            )
+        {
             route.legs[0].cost = 0.0;
             route.legs.insert(0, leg);
         }
@@ -369,11 +371,6 @@ impl Chooser<'_, '_> {
                 .peers
                 .iter()
                 .any(|&other| other != chosen && self.is_workable(&mut field, other));
-        let is_new_detour = route
-            .legs
-            .first()
-            .is_some_and(|leg| !leg.advances && Some(&leg.goal.reach) != self.in_hand);
-        self.turns.claims[chosen].detours += u8::from(is_new_detour);
         self.turns.give(chosen, !route.is_idle(), &passed_over);
         choice.pursuit = Some((field.attractors[&chosen], route));
     }

@@ -45,6 +45,8 @@ pub(crate) struct Decision {
     pub has_agenda: bool,
     /// The legs of the chosen route.
     pub legs_left: usize,
+    /// Whether the first of them leads no nearer to its objective.
+    pub is_detour: bool,
     /// The objectives that wait for the inputs, each with the moves that do it no harm.
     pub waiting: Vec<(usize, Diagram)>,
     /// The objectives that are being met by keeping to a region.
@@ -79,6 +81,9 @@ impl Situation {
             forecast,
             has_agenda: choice.agenda.is_some(),
             legs_left: route.map_or(0, |route| route.legs.len()),
+            is_detour: route.is_some_and(|it| {
+                !it.holds_first && it.legs.first().is_some_and(|leg| !leg.advances)
+            }),
             kept_waiting: (is_unpromised && choice.could_work).then_some(choice.peers),
             waiting: choice.waiting,
             settled: choice.settled,

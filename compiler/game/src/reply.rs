@@ -126,11 +126,14 @@ impl Replier<'_, '_> {
 
         let leg = route.legs.first()?;
         let cube = self.view.cube(&leg.goal.reach);
-        // All that it can do for now is to get out of where it is.
-        if !matches!(layer.tactic, Tactic::Advance(_)) || self.view.stays_in(cube, self.position) {
-            return Some(self.hurry(moves, moves, subgoal.serves));
-        }
         let arrivals = self.view.diagrams.and(cube, allowed);
+        // All that it can do for now is to get out of where it is.
+        if !matches!(layer.tactic, Tactic::Advance(_)) && self.view.has_prompt(moves, self.position)
+        {
+            return Some(self.hurry(moves, moves, subgoal.serves));
+        } else if self.view.stays_in(cube, self.position) {
+            return Some(self.hurry(arrivals, allowed, subgoal.serves));
+        }
         let no_setback = self.view.letters_of(layer.no_setback, self.position);
         let mut within = self.view.diagrams.and(allowed, no_setback);
         if self.view.has_prompt(within, self.position) {

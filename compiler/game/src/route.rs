@@ -158,8 +158,11 @@ impl<'a> Search<'a> {
             let other = Search::new(self.region, attractor).route(view, position, costs)?;
             let leg =
                 other.legs.into_iter().next().filter(|leg| !other.holds_first && is_part(leg))?;
-            view.holds(layer.positions, &other.after_first?)
-                .then_some(Leg { meets: Vec::new(), ..leg })
+            view.holds(layer.positions, &other.after_first?).then_some(Leg {
+                advances: false,
+                meets: Vec::new(),
+                ..leg
+            })
         })
     }
 

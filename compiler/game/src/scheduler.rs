@@ -118,6 +118,10 @@ impl Scheduler {
                 (claim.is_put_out, claim.had_chance) = (true, true);
             }
         }
+        if let Some(current) = self.turns.current.filter(|_| self.decision.is_detour) {
+            self.turns.claims[current].detours +=
+                u8::from(self.subgoal.goal.reach.contains(letter));
+        }
         let outcome = self.position.step(&arena);
         let has_met = self.account(&before, &outcome);
         let has_changed = !std::mem::replace(&mut self.has_begun, true)
@@ -265,6 +269,7 @@ impl Scheduler {
             heading,
             &self.decision.waiting,
             &self.decision.settled,
+            self.decision.is_detour,
             self.has_begun,
         )
     }

@@ -24,7 +24,7 @@ pub(crate) struct Claim {
     pub is_asked: bool,
     /// Whether it was owed again at the very step at which it was last met.
     pub is_renewed: bool,
-    /// The legs that have been chosen for it without leading nearer.
+    /// The goals that the robot has reached for it without coming nearer.
     pub detours: u8,
     /// Whether it has lost something by what the robot has done since the last change of turn.
     pub is_put_out: bool,

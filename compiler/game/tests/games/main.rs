@@ -12,6 +12,17 @@ use rand::SeedableRng;
 use rand::rngs::SmallRng;
 use rayon::prelude::*;
 
+/// Missions of kinds that few random ones are: pairs that exit each other's regions, and goals that
+/// lie on the way to others.
+const HARD: [&str; 4] = [
+    "atom a, b, c; input i, j; assume G (!j -> X !j);
+     spec s = G (i -> F[0,3] b) & G (!j -> F G a) & G F (b <-> (c U X c));",
+    "atom a, b, c; input i, j; exclusive a, b, c; assume G F !i;
+     spec s = F (a & !i & F b) & G F (!b R (!a | !i));",
+    "atom a, b, c; input j; spec s = G F b & G F (c & (!a U b)) & G (j -> F c);",
+    "atom a, b, c; input i; exclusive a, b; spec s = G F (c & (!a U b)) & G (i -> X G[0,6] !a);",
+];
+
 fn mission(source: &str) -> Mission {
     let program = Program::from_text(source, Options::default());
     assert!(!program.has_errors(), "{source}: {:?}", program.diagnostics);
@@ -35,7 +46,7 @@ fn where_no_weakness_is_found_no_obedient_robot_breaks_a_rule_or_starves_a_goal(
         let is_sound = mission.weaknesses(&Letter::new(), &Budget::default()).unwrap().is_empty();
         is_sound.then(|| explore::flaw(&mission).map_err(|flaw| format!("{source}\n  {flaw}")))
     };
-    let sources = sources(200);
+    let sources = [sources(40), Vec::from(HARD.map(String::from))].concat();
     let results: Vec<_> = sources.par_iter().filter_map(explore).collect();
     let flaws: Vec<_> = results.iter().filter_map(|result| result.clone().err()).collect();
     let sizes: Vec<_> = results.iter().flatten().flatten().collect();
