@@ -50,5 +50,8 @@ fn a_late_goal_is_still_reached_if_the_episode_keeps_going() {
     );
     assert_eq!(subgoal(3)["forbidden"], json!([{"green": true}]));
     assert!(long.iter().any(|state| state["labels"] == json!(["blue"])));
+    folder.write("rules.ltl", "env \"zones_wide\"; spec rules = F blue & G !green;");
+    let audit = folder.run("ltlc monitor rules.ltl late-0.jsonl");
+    assert_eq!((audit.status, &audit.err[..]), (0, ""));
     assert!(folder.read("report.html").contains("Step 2 broke F[0,2] blue"));
 }

@@ -19,7 +19,7 @@ use crate::turns::Turns;
 use crate::view::View;
 
 /// How many later goals a policy is told of.
-const AHEAD: usize = 5;
+pub(crate) const AHEAD: usize = 5;
 /// Decisions are remembered for up to this many automata, and up to this many in all.
 const SMALL: usize = 16;
 const MAX_REMEMBERED: usize = 2000;

@@ -18,6 +18,7 @@ mod game;
 mod mission;
 mod normal_form;
 mod order;
+mod patrol;
 mod play;
 mod position;
 mod realizability;

@@ -156,7 +156,9 @@ impl Replier<'_, '_> {
         let arena = self.view.arena;
         let component = &arena.components[arena.objectives[attractor.objective].component];
         let owing = self.view.letters_of(component.owes, &route.last);
-        let is_last = choice.peers.len() == 1;
+        // Under `G F a & G F b`, a robot that is in `a` will owe it again by the time it is in `b`.
+        let comes_due = |it| !self.position.is_owed(arena, it) && route.last.is_owed(arena, it);
+        let is_last = choice.peers.len() == 1 && !(0..arena.objectives.len()).any(comes_due);
         route.end == End::WaitsThere
             || is_last
                 && (self.view.has_floor(owing) && !self.view.stays_in(owing, &route.last)

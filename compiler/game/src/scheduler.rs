@@ -16,6 +16,7 @@ use crate::arena::Objective;
 use crate::choice::Character;
 use crate::decision::{Decision, Decisions, Situation};
 use crate::game::{Game, Solution};
+use crate::patrol::Patrol;
 use crate::position::{Outcome, Position};
 use crate::solve::Outlook;
 use crate::symbolic::{Symbolic, Valuation};
@@ -37,6 +38,7 @@ pub struct Scheduler {
     decision: Arc<Decision>,
     /// What that was made from, if it was made at this step.
     situation: Option<Situation>,
+    patrol: Patrol,
     has_begun: bool,
     /// Whether another step like the last would change nothing.
     is_still: bool,
@@ -59,6 +61,7 @@ impl Scheduler {
             subgoal: Subgoal::default(),
             decision: Arc::new(Decision { arrival: start.clone(), ..Decision::default() }),
             situation: None,
+            patrol: Patrol::default(),
             has_begun: false,
             is_still: false,
             scratch: Scratch::default(),
@@ -255,6 +258,13 @@ impl Scheduler {
             && situation.in_hand.as_ref() == Some(&subgoal.goal.reach)
         {
             subgoal.ahead = std::mem::take(&mut self.subgoal.ahead);
+        }
+        if let Some(objective) = decision.turns.current
+            && self.characters[objective].is_standing
+            && (subgoal.mode, decision.legs_left) == (Mode::Reach, 1)
+            && self.position.clocks.iter().all(|clock| !clock.is_deadline)
+        {
+            self.patrol.look_ahead(objective, &decision.turns.rounds, &mut subgoal);
         }
         (subgoal.late, subgoal.pressing) = decision.forecast.late(arena, &self.position, costs);
         self.turns.clone_from(&decision.turns);

@@ -158,7 +158,8 @@ impl<'a> Shape<'a> {
         if matches!(slot, Slot::Near(_) | Slot::Unknown) {
             self.opens_trace |= key == "format";
             self.closes_trace |= key == "outcome";
-            if json.starts_with('{') {
+            // A trace's subgoal names labels, but does not say that they hold.
+            if json.starts_with('{') && !(self.has_list && key == "subgoal") {
                 Nested { vocabulary: step.vocabulary, outer: &key, depth: 1 }.search(json);
                 self.object = Some(key);
             } else if json.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('"'))

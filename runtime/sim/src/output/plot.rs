@@ -46,7 +46,8 @@ pub fn draw(plan: &Plan, backdrop: &Backdrop, subjects: &[Subject]) -> String {
         match backdrop.is_fixed {
             true => panels.push(panel(&subject.summary.to_string(), paths)),
             false => panels.extend(paths.chunks(1).take(COLUMNS).map(|path| {
-                let Episode { number, outcome, steps, cause, .. } = &path[0].episode;
+                let Episode { number, outcome, steps, violated_at, cause, .. } = &path[0].episode;
+                let steps = violated_at.unwrap_or(*steps);
                 let how = cause.as_ref().map_or(outcome.name().to_owned(), Cause::to_string);
                 panel(&format!("episode {number}, step {steps}: {how}"), path)
             })),

@@ -107,7 +107,7 @@ function showSpec(index) {
   byId("rest").textContent = unlisted > 0 ? `and ${unlisted} more` : "";
   byId("episodes").replaceChildren(
     ...spec.episodes.map((listed) => {
-      const option = new Option(`${listed.number}: ${listed.outcome} at step ${lastStep(listed)}`);
+      const option = new Option(`${listed.number}: ${listed.outcome} at step ${listed.violated ?? lastStep(listed)}`);
       option.className = listed.outcome;
       return option;
     }),

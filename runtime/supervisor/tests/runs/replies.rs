@@ -48,6 +48,19 @@ fn only_what_would_break_the_spec_is_forbidden() {
     }
 }
 
+#[test]
+fn a_patrol_is_told_of_its_next_round_under_a_long_bound_too() {
+    for rule in ["G !d", "G[0,1100] !d"] {
+        let mut run = Run::new(&source(&format!("patrol(a, b) & {rule}")));
+        run.feed("- a - b - a");
+        let subgoal = run.supervisor.subgoal();
+        let goals = [&subgoal.goal].into_iter().chain(&subgoal.ahead);
+        let goals: Vec<_> = goals.map(|goal| goal.reach.clone()).collect();
+        assert_eq!(any_of(&run.plan.formulas, &goals), "b | a | b | a | b | a", "{rule}");
+        assert!(!subgoal.stay, "{rule}");
+    }
+}
+
 /// The label of this number is out of reach.
 struct Barring(usize);
 
