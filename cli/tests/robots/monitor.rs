@@ -62,11 +62,11 @@ fn a_period_makes_a_deadline_a_time() {
              09:{late},0,1\n"
         )
     };
-    let judge = |late| {
+    let verdict = |late| {
         pick(&report("G (a -> F[0,120] b)", &table(late), "--period 1"), &["verdict", "time"])
     };
-    assert_eq!(judge("02:00"), json!(["open", null]));
-    assert_eq!(judge("02:01"), json!(["violated", "2027-01-31T09:02:00"]));
+    assert_eq!(verdict("02:00"), json!(["open", null]));
+    assert_eq!(verdict("02:01"), json!(["violated", "2027-01-31T09:02:00"]));
 }
 
 #[test]

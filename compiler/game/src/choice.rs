@@ -118,6 +118,7 @@ impl Chooser<'_, '_> {
             }
         }
         let top = owed.iter().map(|it| self.priority(it.objective)).max();
+        choice.could_work = owed.iter().any(|it| Some(self.priority(it.objective)) < top);
         owed.retain(|it| Some(self.priority(it.objective)) == top);
         choice.peers = owed.iter().map(|it| it.objective).collect();
         let attractors = owed.into_iter().map(|it| (it.objective, it)).collect();
@@ -367,10 +368,11 @@ impl Chooser<'_, '_> {
         }
         choice.could_work = route.end != End::Met
             && route.legs.is_empty()
-            && choice
-                .peers
-                .iter()
-                .any(|&other| other != chosen && self.is_workable(&mut field, other));
+            && (choice.could_work
+                || choice
+                    .peers
+                    .iter()
+                    .any(|&other| other != chosen && self.is_workable(&mut field, other)));
         self.turns.give(chosen, !route.is_idle(), &passed_over);
         choice.pursuit = Some((field.attractors[&chosen], route));
     }

@@ -1,7 +1,7 @@
 //! Missions in a world that changes: what the robot is told, and why.
 
 use ltlc_compiler::alphabet::{Cube, Letter};
-use ltlc_compiler::plan::{Costs, Goal};
+use ltlc_compiler::plan::{Costs, Goal, Plan};
 use ltlc_supervisor::{Mode, Verdict};
 use serde_json::json;
 
@@ -116,6 +116,12 @@ struct Corridor {
     is_open: bool,
 }
 
+fn corridor(plan: &Plan) -> Corridor {
+    let place = |(name, at)| (Letter::from_iter(plan.formulas.find_label(name)), at);
+    let places = [("dock", 0), ("doorway", 12), ("desk", 16)].map(place).into();
+    Corridor { places, here: 0, is_open: false }
+}
+
 impl Corridor {
     fn place(&self, cube: &Cube) -> Option<i32> {
         let is_named = |letter: &Letter| {
@@ -137,14 +143,7 @@ impl Costs for Corridor {
 #[test]
 fn a_robot_that_a_door_keeps_turning_back_comes_to_wait_for_it() {
     let spec = "assume G F open; spec s = G F dock & G (order -> F desk) & G (!open -> X !doorway)";
-    let mut run = Run::with_costs(&source(spec), |plan| {
-        let place = |(name, at)| (Letter::from_iter(plan.formulas.find_label(name)), at);
-        Corridor {
-            places: [("dock", 0), ("doorway", 12), ("desk", 16)].map(place).into(),
-            here: 0,
-            is_open: false,
-        }
-    });
+    let mut run = Run::with_costs(&source(spec), corridor);
     let mut visits = Vec::new();
     for step in 0..800 {
         let was_open = std::mem::replace(&mut run.costs.is_open, step % 40 < 8);
@@ -168,6 +167,15 @@ fn a_robot_that_a_door_keeps_turning_back_comes_to_wait_for_it() {
     }
     let delivery = visits.iter().position(|&place| place == "desk").unwrap();
     assert!(delivery < 400 && visits[delivery..].contains(&"dock"), "{delivery}");
+}
+
+#[test]
+fn earlier_work_that_is_out_of_reach_is_waited_for_and_only_then_is_the_robot_stuck() {
+    let spec = "spec s = priority(G (urgent -> F desk), G (order -> F dock))";
+    let mut run = Run::with_costs(&source(spec), corridor);
+    assert_eq!(run.reply("urgent+order")["mode"], "wait");
+    let reason = "`G (urgent -> F desk)` needs `desk`, and the costs say that it is out of reach";
+    assert_eq!(run.reply("dock")["reason"], reason);
 }
 
 fn numbered(count: usize, part: impl Fn(usize) -> String, joint: &str) -> String {

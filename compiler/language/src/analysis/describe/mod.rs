@@ -1,6 +1,6 @@
 //! Findings as diagnostics.
 
-mod steering;
+mod weakness;
 
 use ltlc_logic::alphabet::Rules;
 

@@ -13,7 +13,8 @@ use crate::resolve::{Op, Origin, PartId, Rule};
 use crate::source::{FileId, Span};
 use crate::syntax::ItemKind;
 
-const UNSTEERABLE: &str = "a run can be judged against this, but a robot cannot be steered by it";
+const CANNOT_FOLLOW: &str =
+    "a run can be monitored against this, but no robot can be sure to follow it";
 const MORE_TIME: &str = "give the robot time, with `F` or `U` in place of `X`";
 
 impl Writer<'_> {
@@ -23,7 +24,7 @@ impl Writer<'_> {
             NoPlan::MustStay => "have it come back, as in `G F a` for `F G a`",
             _ => MORE_TIME,
         };
-        self.with_alternations(warning.here(UNSTEERABLE).help(help), alternations)
+        self.with_alternations(warning.here(CANNOT_FOLLOW).help(help), alternations)
     }
 
     fn with_alternations(&self, warning: Diagnostic, alternations: &[Alternation]) -> Diagnostic {
