@@ -98,3 +98,40 @@ fn a_satisfiable_spec_that_counts_no_steps_has_a_plan() {
         );
     }
 }
+
+/// A run through some `places` once and then round the others, with open floor between them, at a pace
+/// that no formula of these tests can count.
+fn leisurely(places: &[Letter], prefix: usize, rng: &mut SmallRng) -> Lasso {
+    let mut stays = |places: &[Letter]| {
+        let between = places.iter().flat_map(|place| [place.clone(), Letter::new()]);
+        between.flat_map(|letter| vec![letter; rng.random_range(8..11)]).collect()
+    };
+    Lasso { prefix: stays(&places[..prefix]), cycle: stays(&places[prefix..]) }
+}
+
+#[test]
+fn a_spec_has_a_plan_if_a_robot_that_takes_its_time_satisfies_it() {
+    let (mut rng, mut refused) = (SmallRng::seed_from_u64(3), 0);
+    let place = |label: usize| Letter::from_iter((label < 3).then(|| LabelId::new(label)));
+    for _ in 0..6000 {
+        let formula = formula(rng.random_range(4..14), &["F", "G", "G F", "X", "X"], &mut rng);
+        let formula = format!("{} {formula}", ["F", "G F", "G F a & G"].choose(&mut rng).unwrap());
+        let plan = plan(&format!("atom a, b, c; exclusive a, b, c; spec task = {formula};"));
+        let solo = plan.solo(&plan.tasks[0]);
+        let Err(NoPlan::TooSudden { .. } | NoPlan::Timing) =
+            solo.graph().outline(solo.task.formula).unwrap()
+        else {
+            continue;
+        };
+        refused += 1;
+        for _ in 0..40 {
+            let places: Vec<_> = (0..4).map(|_| place(rng.random_range(0..4))).collect();
+            let lasso = leisurely(&places, rng.random_range(2..4), &mut rng);
+            assert!(
+                !plan.formulas.holds_on(plan.tasks[0].formula, &lasso),
+                "{formula}: {places:?}"
+            );
+        }
+    }
+    assert!(refused > 20, "only {refused} had no plan");
+}

@@ -1,6 +1,7 @@
 //! How a route explains itself, and how it goes on after a violation.
 
 use ltlc_compiler::alphabet::any_of;
+use ltlc_compiler::budget::OverBudget;
 use ltlc_compiler::plan::{Costs, Goal};
 use ltlc_supervisor::Verdict;
 use serde_json::json;
@@ -98,4 +99,14 @@ fn after_a_violation_the_goals_and_the_rules_stay() {
         assert_eq!(run.feed(steps), Verdict::Violated, "{formula}");
         assert_eq!(run.after(""), expected, "{formula}");
     }
+}
+
+#[test]
+fn a_search_that_passes_its_budget_is_an_error_and_not_stuck() {
+    // After `go` there is no route, but to show that takes over 4,000 letters.
+    let labels = (0..10).map(|i| format!("x{i}")).collect::<Vec<_>>().join(" | ");
+    let mut run = Run::new(&format!("G (go -> F (a & !b & X (b & !a) & F ({labels})))"));
+    run.feed("-");
+    let outcome = run.supervisor.observe(&run.letter("go"), &mut run.costs);
+    assert_eq!(outcome, Err(OverBudget::Work));
 }
