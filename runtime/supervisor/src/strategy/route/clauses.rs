@@ -6,6 +6,7 @@ use ltlc_compiler::budget::OverBudget;
 use ltlc_compiler::formula::FormulaId;
 use ltlc_compiler::plan::{Clause, SubgoalGraph};
 use ltlc_compiler::tableau::{StateId, Transitions};
+use rustc_hash::FxHashMap;
 
 use crate::frontier::{Frontier, after};
 
@@ -14,6 +15,8 @@ pub(super) struct Clauses {
     each: Vec<Followed>,
     /// Whether another step like the last would change none of them.
     is_still: bool,
+    /// Those that are served at each letter that has come up since any of them moved.
+    served: FxHashMap<Letter, Vec<usize>>,
 }
 
 #[derive(Clone, Debug)]
@@ -31,7 +34,8 @@ impl Clauses {
             let labels = graph.formulas().labels_in(clause.formula).into_iter().collect();
             Ok(Followed { frontier: Frontier::new(graph, start)?, labels, still_on: None })
         };
-        Ok(Clauses { each: clauses.iter().map(follow).collect::<Result<_, _>>()?, is_still: false })
+        let each = clauses.iter().map(follow).collect::<Result<_, _>>()?;
+        Ok(Clauses { each, is_still: false, served: FxHashMap::default() })
     }
 
     /// Reads a letter, which `is_new` unless it is as the last. Says whether any clause has moved.
@@ -52,6 +56,9 @@ impl Clauses {
                 }
             }
         }
+        if !self.is_still {
+            self.served.clear();
+        }
         Ok(!self.is_still)
     }
 
@@ -64,10 +71,13 @@ impl Clauses {
     /// floor. If there are none, those that it takes a step on or that need it there, as `!a W b` and
     /// `G b` do at `b`.
     pub fn served_at(
-        &self,
+        &mut self,
         graph: &mut SubgoalGraph,
         letter: &Letter,
     ) -> Result<Vec<usize>, OverBudget> {
+        if let Some(known) = self.served.get(letter) {
+            return Ok(known.clone());
+        }
         let (floor, mut fulfilling, mut enabling) = (Letter::new(), Vec::new(), Vec::new());
         for (index, Followed { frontier, labels, .. }) in self.each.iter().enumerate() {
             if !letter.is_empty() && letter.only(labels).is_empty() {
@@ -86,7 +96,8 @@ impl Clauses {
                 enabling.push(index);
             }
         }
-        Ok(if fulfilling.is_empty() { enabling } else { fulfilling })
+        let served = if fulfilling.is_empty() { enabling } else { fulfilling };
+        Ok(self.served.entry(letter.clone()).or_insert(served).clone())
     }
 
     /// A clause that speaks of `goal`; one with something pending, if there is one.
