@@ -82,7 +82,7 @@ pub fn run(Arguments { file, spec, syntax, log, resume, timing }: Arguments) -> 
             if let Some(log) = &mut log {
                 log.append(&accepted)?;
             }
-            output::print(String::from_utf8_lossy(&replies))?;
+            output::print(str::from_utf8(&replies)?)?;
             accepted.clear();
             replies.clear();
         }

@@ -48,6 +48,8 @@ pub(crate) struct Memo<S> {
     steps: FxHashMap<Letter, FxHashMap<u64, Shared<S>>>,
     remembered: usize,
     issued: u64,
+    /// The last number that was issued before the memo last forgot all.
+    forgotten: u64,
 }
 
 impl<S> Default for Memo<S> {
@@ -57,6 +59,7 @@ impl<S> Default for Memo<S> {
             steps: FxHashMap::default(),
             remembered: 0,
             issued: 0,
+            forgotten: 0,
         }
     }
 }
@@ -82,7 +85,7 @@ impl<S: Eq + Hash> Memo<S> {
             Some(next) => next.clone(),
             None => {
                 if self.remembered > MAX_REMEMBERED {
-                    *self = Memo { issued: self.issued, ..Memo::default() };
+                    *self = Memo { issued: self.issued, forgotten: self.issued, ..Memo::default() };
                 }
                 self.remembered += 1;
                 let next = self.share(step(current)?);
@@ -94,6 +97,8 @@ impl<S: Eq + Hash> Memo<S> {
                     .clone()
             }
         };
-        Ok(*std::mem::replace(current, next) != **current)
+        // Situations with different numbers can be equal only if the memo has forgotten one.
+        let old = std::mem::replace(current, next);
+        Ok(old.0 > self.forgotten && old.0 != current.0 || *old != **current)
     }
 }

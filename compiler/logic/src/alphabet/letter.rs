@@ -1,5 +1,7 @@
 //! The labels of one step, and runs made of such steps.
 
+use std::hash::{Hash, Hasher};
+
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -7,7 +9,7 @@ use crate::formula::LabelId;
 use crate::ids::ones;
 
 /// The set of labels that hold at one step. Up to label 127 it needs no allocation.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Default, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Letter {
     /// The last word is never zero, so equal sets are equal vectors.
     words: SmallVec<[u64; 2]>,
@@ -53,9 +55,12 @@ impl Letter {
     }
 
     /// The letter with only those of its labels that are also `among` these.
+    #[inline]
     pub fn only(&self, among: &Letter) -> Letter {
-        let words = self.words.iter().zip(&among.words).map(|(own, kept)| own & kept);
-        let mut letter = Self { words: words.collect() };
+        let mut letter = Self::new();
+        for (own, kept) in self.words.iter().zip(&among.words) {
+            letter.words.push(own & kept);
+        }
         letter.trim();
         letter
     }
@@ -76,6 +81,22 @@ impl Letter {
     /// Whether no label holds.
     pub fn is_empty(&self) -> bool {
         self.words.is_empty()
+    }
+}
+
+// Word by word: most letters have one, and a monitor compares and hashes several at each step.
+impl PartialEq for Letter {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.words.len() == other.words.len() && self.words.iter().zip(&other.words).all(|(a, b)| a == b)
+    }
+}
+
+impl Hash for Letter {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_usize(self.words.len());
+        self.words.iter().for_each(|&word| state.write_u64(word));
     }
 }
 
