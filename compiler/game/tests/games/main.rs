@@ -1,4 +1,5 @@
-//! The promises of a game, on random missions. `LTLC_SPECS` and `LTLC_SEED` make a longer run.
+//! The promises of a game, on random missions. `LTLC_SPECS` and `LTLC_SEED` make a longer run,
+//! and `LTLC_RULES` says how many rules a mission may have.
 
 mod explore;
 mod random;
@@ -36,7 +37,9 @@ fn setting(name: &str, default: u64) -> u64 {
 
 fn sources(usual: u64) -> Vec<String> {
     let mut rng = SmallRng::seed_from_u64(setting("LTLC_SEED", 1));
-    (0..setting("LTLC_SPECS", usual)).map(|_| random::source(&mut rng)).collect()
+    (0..setting("LTLC_SPECS", usual))
+        .map(|_| random::source(setting("LTLC_RULES", 3), &mut rng))
+        .collect()
 }
 
 #[test]

@@ -62,10 +62,10 @@ const ASSUMPTIONS: [&str; 12] = [
     "G (x & p -> X p)",
 ];
 
-pub fn source(rng: &mut SmallRng) -> String {
+pub fn source(most_rules: u64, rng: &mut SmallRng) -> String {
     let places =
         ["", "exclusive a, b;", "exclusive a, b, c;", "exclusive a, b, c;"].choose(rng).unwrap();
-    let rules: Vec<_> = (0..rng.random_range(1..4))
+    let rules: Vec<_> = (0..rng.random_range(1..=most_rules as u32))
         .map(|_| match rng.random_bool(0.8) {
             true => format!("({})", filled(RULES.choose(rng).unwrap(), rng)),
             false => format!(

@@ -88,7 +88,8 @@ impl Letter {
 impl PartialEq for Letter {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.words.len() == other.words.len() && self.words.iter().zip(&other.words).all(|(a, b)| a == b)
+        self.words.len() == other.words.len()
+            && self.words.iter().zip(&other.words).all(|(a, b)| a == b)
     }
 }
 
