@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use ltlc_sim::physics::{Model, Physics, Simulation, Variable};
-
-use super::file::Border;
+use serde::Deserialize;
 
 const TIME_STEP: f64 = 0.002;
 const SUBSTEPS: usize = 10;
@@ -22,6 +21,16 @@ const SLIDE_DAMPING: f64 = 0.01;
 const HINGE_DAMPING: f64 = 0.005;
 /// The speed that full thrust tends to.
 pub const TOP_SPEED: f64 = GEAR * FORCE_LIMIT / SLIDE_DAMPING;
+
+/// The square around a zone world, by its half-width.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Border {
+    /// Solid walls.
+    Walls(f64),
+    /// A line; the episode ends when the robot crosses it.
+    Edge(f64),
+}
 
 /// Where the robot is, and how it moves.
 #[derive(Clone, Copy, Debug, Default)]

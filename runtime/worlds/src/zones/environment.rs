@@ -11,7 +11,8 @@ use ltlc_supervisor::Ending;
 use rand::seq::IteratorRandom;
 
 use super::body::Body;
-use super::file::{Border, Reading, Zones};
+use super::body::Border;
+use super::file::{Reading, Zones};
 use super::layout::lay_out;
 use super::lidar::scan;
 use super::terrain::Zone;

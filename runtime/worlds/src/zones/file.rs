@@ -7,7 +7,7 @@ use ltlc_compiler::world::{Floor, Name, Robot, WorldError, WorldFile, mistake};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::body::{ACTION_TIME, TOP_SPEED};
+use super::body::{ACTION_TIME, Border, TOP_SPEED};
 use crate::number::length;
 
 const MAX_ZONES: usize = 64;
@@ -44,16 +44,6 @@ pub struct Colour {
     pub label: String,
     /// How many zones have this colour.
     pub count: usize,
-}
-
-/// The square around a zone world, by its half-width.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Border {
-    /// Solid walls.
-    Walls(f64),
-    /// A line; the episode ends when the robot crosses it.
-    Edge(f64),
 }
 
 /// One zone is moved next to a zone of another colour.

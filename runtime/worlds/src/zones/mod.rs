@@ -24,8 +24,9 @@ use ltlc_sim::file::PolicyFile;
 use ltlc_sim::training::Curriculum;
 use ltlc_sim::{Backdrop, Environment, Libraries, Policy, Scene, Start, Training, with_builtin};
 
+pub use body::Border;
 use environment::ZoneEnvironment;
-pub use file::{Border, Colour, Overlap, Reading, Zones};
+pub use file::{Colour, Overlap, Reading, Zones};
 use high_level::HighLevelPolicy;
 use rule::RulePolicy;
 
