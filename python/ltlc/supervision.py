@@ -140,7 +140,9 @@ class Supervisor:
                 return 0.0
             return _cost(value_after(after, goal)) if value_after else 1.0
 
-        prices = None if costs is between is pace is None else (costs, between, pace)
+        prices = (
+            None if costs is None and between is None and pace is None else (costs, between, pace)
+        )
         asking = cost if value or value_after else None
         ended = ending(terminated, cut_off, off_edge)
         if self._native.step(labels, ended, prices, asking)[0] or self._subgoal is None:

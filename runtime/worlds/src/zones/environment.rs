@@ -10,8 +10,7 @@ use ltlc_sim::{Environment, EpisodeRng, Start};
 use ltlc_supervisor::Ending;
 use rand::seq::IteratorRandom;
 
-use super::body::Body;
-use super::body::Border;
+use super::body::{Body, Border};
 use super::file::{Reading, Zones};
 use super::layout::lay_out;
 use super::lidar::scan;
