@@ -12,6 +12,8 @@ use rustc_hash::FxHashMap;
 /// A `G[0,n]` up to this long, and an `X[n]` up to twice that, get a state for each step. Longer
 /// ones get a timer.
 pub(crate) const SHORT: u32 = 4;
+/// One automaton follows up to this many goals in any order, with a state for each subset.
+const FEW_GOALS: usize = 3;
 /// The most rewriting steps and pairs for one rule.
 const MAX_STEPS: usize = 2000;
 
@@ -151,6 +153,20 @@ impl<'a> Normalizer<'a> {
         }
         recurse(|| match node {
             Node::And(operands) => operands.iter().flat_map(|&part| self.split(part)).collect(),
+            // `F (o & F a & F b)` is `F (o & F a) & F (o & F b)`, as the earlier `o` serves both.
+            Node::Eventually(body) => {
+                let conjuncts = self.formulas.conjuncts(body).into_iter();
+                let (later, now): (Vec<_>, Vec<_>) =
+                    conjuncts.partition(|&it| self.formulas.is_eventual(it));
+                if later.len() <= FEW_GOALS {
+                    return vec![formula];
+                }
+                let with = |goal| {
+                    let body = self.formulas.and(now.iter().copied().chain([goal]));
+                    self.formulas.eventually(body)
+                };
+                later.into_iter().map(with).collect()
+            }
             Node::Always(_) | Node::Next(..) | Node::Or(_) => {
                 let operands = node.operands().map(|operand| (operand, self.split(operand)));
                 let wide: Vec<_> = operands.filter(|(_, parts)| parts.len() > 1).collect();

@@ -110,7 +110,7 @@ impl Replier<'_, '_> {
             let reach = self.view.station(moves, allowed, self.position);
             let is_working = route.holds_first && (route.end == End::Met || !route.legs.is_empty());
             if !is_working {
-                subgoal.until = self.awaited(progress);
+                subgoal.until = self.awaited(progress, self.position);
             }
             let is_holding =
                 subgoal.until.is_empty() && (is_working || !reach.literals().is_empty());
@@ -258,9 +258,9 @@ impl Replier<'_, '_> {
     }
 
     /// The inputs, other than the present ones, that make one of `steps` if the robot stays.
-    fn awaited(&mut self, steps: Diagram) -> Vec<Cube> {
+    fn awaited(&mut self, steps: Diagram, position: &Position) -> Vec<Cube> {
         let [wanted, legal] =
-            [steps, self.view.arena.legal].map(|set| self.view.inputs_of(set, self.position));
+            [steps, self.view.arena.legal].map(|set| self.view.inputs_of(set, position));
         let [inside, outside] = [wanted, !wanted].map(|set| self.view.diagrams.and(legal, set));
         let mut cubes = self.view.cubes(inside, outside, MAX_AWAITED);
         let letter = self.view.arena.variables.read(&self.position.values);
@@ -268,18 +268,18 @@ impl Replier<'_, '_> {
         cubes
     }
 
-    /// The inputs that would give the robot something to do.
+    /// The inputs that would give the robot something to do, where it is or on open floor.
     fn triggers(&mut self) -> Vec<Cube> {
-        let (arena, mut cubes) = (self.view.arena, Vec::new());
-        for objective in
-            arena.objectives.iter().filter(|it| arena.components[it.component].reads_inputs)
-        {
+        let (arena, mut cubes, mut floor) = (self.view.arena, Vec::new(), self.position.clone());
+        floor.values.clear(&arena.variables.own);
+        for objective in &arena.objectives {
+            let component = &arena.components[objective.component];
             let is_lasting = objective.condition.grant == Diagram::FALSE;
-            cubes.extend(self.awaited(if is_lasting {
-                objective.condition.request
-            } else {
-                arena.components[objective.component].owes
-            }));
+            let steps = if is_lasting { objective.condition.request } else { component.owes };
+            if component.reads_inputs {
+                let here = self.awaited(steps, self.position);
+                cubes.extend(if here.is_empty() { self.awaited(steps, &floor) } else { here });
+            }
         }
         cubes.sort_unstable();
         cubes.dedup();

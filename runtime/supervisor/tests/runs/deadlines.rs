@@ -67,7 +67,7 @@ fn after_a_breach_the_late_goal_is_delivered_and_every_rule_is_kept() {
     assert_eq!(json!([reply["reach"], reply["broken"]]), json!([{"muster": true}, []]));
     assert_eq!(run.reply("stairs")["broken"], json!(["G !stairs"]));
     assert_eq!(run.after("muster"), "Reach ward avoiding stairs");
-    assert_eq!(run.after("ward -"), "Wait true avoiding stairs until order until fire");
+    assert_eq!(run.after("ward"), "Wait true avoiding stairs until order until fire");
     assert_eq!(run.supervisor.verdict(), Verdict::Violated);
 }
 

@@ -220,6 +220,20 @@ fn thirty_orders_among_fifty_rules_are_all_served() {
 }
 
 #[test]
+fn one_order_may_ask_for_twenty_places_in_any_order() {
+    let places = numbered(20, |k| format!("p{k}"), ", ");
+    let declared = format!("atom store, {places}; exclusive store, {places}; input order;");
+    let mut run =
+        Run::new(&format!("{declared} spec s = G (order -> F (store & visit({places})));"));
+    assert_eq!(run.after("order p3"), "Reach store");
+    let (mut told, mut visits) = (run.after("store"), 0);
+    while let Some(place) = told.strip_prefix("Reach ") {
+        (told, visits) = (run.after(&format!("- {place}")), visits + 1);
+    }
+    assert_eq!((visits, &told[..]), (20, "Wait true until order"));
+}
+
+#[test]
 fn a_wide_mission_is_violated_as_soon_as_its_rules_clash() {
     let doors =
         (0..4).map(|k| format!(" & G (s{k} -> X !d{k}) & G (s{k} -> F dock)")).collect::<String>();
