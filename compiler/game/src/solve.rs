@@ -360,7 +360,9 @@ impl Solver<'_> {
         let able = self.arena.diagrams.and(context.positions, able);
         let pressed = self.arena.diagrams.and(able, !at_leisure);
         if gains(self, pressed) {
-            return Ok(Some((pressed, Tactic::Advance(moves))));
+            let steady = self.steady(pressed, context);
+            let positions = if gains(self, steady) { steady } else { pressed };
+            return Ok(Some((positions, Tactic::Advance(moves))));
         }
         for index in self.by_relevance(&node.fairness, context.exit) {
             let waiting = Node { unfulfilled: Some(index), ..node.clone() };
@@ -389,6 +391,19 @@ impl Solver<'_> {
         let unavoidable = self.arena.must_take(request);
         let region = self.region(settled, unavoidable, context, false)?;
         Ok(gains(self, region.positions).then_some((region.positions, Tactic::Settle(region))))
+    }
+
+    /// Those of `positions` where the robot loses nothing by taking its time. Under
+    /// `F G[0,2] b & G (i -> X (!b U a))` it should come to `b` with `a`, and not count on fetching
+    /// `a` in the middle of its stay.
+    fn steady(&mut self, positions: Diagram, context: Context) -> Diagram {
+        let arena = &mut *self.arena;
+        let inside = arena.steps_into(positions);
+        let no_setback = arena.diagrams.or(context.exit, inside);
+        let moves = arena.must_take(no_setback);
+        let moves = arena.diagrams.and(context.moves, moves);
+        let able = arena.with_prompt_move(moves);
+        arena.diagrams.and(positions, able)
     }
 
     /// The assumptions, first those about something that `progress` depends on.

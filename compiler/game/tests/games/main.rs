@@ -13,9 +13,10 @@ use rand::SeedableRng;
 use rand::rngs::SmallRng;
 use rayon::prelude::*;
 
-/// Missions of kinds that few random ones are: pairs that exit each other's regions, and goals that
-/// lie on the way to others.
-const HARD: [&str; 4] = [
+/// Missions of kinds that few random ones are: pairs that exit each other's regions, goals that lie
+/// on the way to others, and a stay that an input can cut short.
+const HARD: [&str; 5] = [
+    "atom a, b; input i, j; spec s = G (!j -> F G[0,2] b) & G (i -> X (!b U a));",
     "atom a, b, c; input i, j; assume G (!j -> X !j);
      spec s = G (i -> F[0,3] b) & G (!j -> F G a) & G F (b <-> (c U X c));",
     "atom a, b, c; input i, j; exclusive a, b, c; assume G F !i;
