@@ -70,8 +70,9 @@ $(MUJOCO): | .venv/bin/pip
 	ln -sf "$(SITE)"/mujoco/libmujoco.so.* $(@D)/
 	cd $(@D) && ln -sf libmujoco.so.* libmujoco.so
 
+# The tests load policies in PyTorch, which complains at every start without NumPy.
 $(TORCH): | .venv/bin/pip
-	.venv/bin/pip install $(TORCH_WHEEL)
+	.venv/bin/pip install $(TORCH_WHEEL) numpy
 	mkdir -p $(@D)
 	ln -sfn "$(SITE)/torch" $@
 
