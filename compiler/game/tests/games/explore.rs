@@ -91,10 +91,10 @@ pub fn flaw(mission: &Mission) -> Result<Option<usize>, String> {
         let is_prompt = |letter: &Letter| own(letter).only(&here) == own(letter);
         let can_arrive =
             letters.iter().any(|letter| obeys(letter) && subgoal.goal.reach.contains(letter));
-        if !can_arrive
-            || !letters.iter().any(|letter| obeys(letter) && is_prompt(letter))
-            || robots.len() > MAX_STATES
-        {
+        if robots.len() > MAX_STATES {
+            return Err(format!("its strategy has over {MAX_STATES} states"));
+        }
+        if !can_arrive || !letters.iter().any(|letter| obeys(letter) && is_prompt(letter)) {
             return Err(format!("{subgoal:?} cannot be obeyed after {}", run_to(source, &came_by)));
         }
         for (index, letter) in letters.iter().enumerate().filter(|(_, letter)| obeys(letter)) {
